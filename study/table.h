@@ -1,0 +1,89 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace firstsweep {
+
+inline constexpr std::string_view kMissing = "n/a";
+
+// One value on its way into a table. Empty optionals and non-finite numbers become `n/a`;
+// doubles keep every digit, and bools are 1 and 0.
+class Cell {
+ public:
+  Cell(std::string text) : text_(std::move(text)) {}
+  Cell(std::string_view text) : text_(text) {}
+  Cell(const char* text) : text_(text) {}
+  Cell(double number);
+  Cell(float number);
+  Cell(std::nullopt_t /*missing*/) : text_(kMissing) {}
+  template <std::integral Whole>
+  Cell(Whole number) : text_(std::to_string(number)) {}
+  template <typename Value>
+  Cell(const std::optional<Value>& value) : Cell(value ? Cell(*value) : Cell(std::nullopt)) {}
+
+  [[nodiscard]] const std::string& Text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+// Named columns of text. A table read from a file remembers its lines, for error messages.
+class Table {
+ public:
+  Table() = default;
+  explicit Table(std::vector<std::string> columns, std::string source = "table");
+
+  [[nodiscard]] const std::vector<std::string>& Columns() const { return columns_; }
+  [[nodiscard]] std::size_t RowCount() const { return lines_.size(); }
+  // The file that it was read from.
+  [[nodiscard]] const std::string& Source() const { return source_; }
+
+  // The exact name wins; failing that, the only one that differs in letter case.
+  [[nodiscard]] std::optional<std::size_t> FindColumn(std::string_view name) const;
+  // Throws an InputError with the nearest spelling.
+  [[nodiscard]] std::size_t Column(std::string_view name) const;
+
+  // Valid until the next AddRow.
+  [[nodiscard]] std::string_view Text(std::size_t row, std::size_t column) const;
+  [[nodiscard]] std::string_view Text(std::size_t row, std::string_view column) const;
+  [[nodiscard]] bool IsMissing(std::size_t row, std::size_t column) const;
+  // Nothing for a missing value; an InputError for text that is no number.
+  [[nodiscard]] std::optional<double> Number(std::size_t row, std::size_t column) const;
+  // As Number, and a missing value is an InputError too.
+  [[nodiscard]] double RequiredNumber(std::size_t row, std::size_t column) const;
+  // "trials.tsv, line 7", to start an error message with.
+  [[nodiscard]] std::string Where(std::size_t row) const;
+
+  void AddRow(const std::vector<Cell>& cells);
+  void AddRowFromLine(std::span<const std::string_view> cells, std::size_t line);
+
+ private:
+  std::vector<std::string> columns_;
+  std::string source_;
+  std::string text_;
+  std::vector<std::uint32_t> cell_ends_;
+  std::vector<std::uint32_t> lines_;
+};
+
+// A finite decimal number and nothing else.
+[[nodiscard]] std::optional<double> ParseNumber(std::string_view text);
+
+// Reads TSV or CSV, clean or as spreadsheets and people save it.
+[[nodiscard]] Table ReadTable(const std::filesystem::path& file);
+
+// UTF-8 with tabs. Text that a spreadsheet would run as a formula gets a leading apostrophe,
+// which ReadTable takes off again.
+[[nodiscard]] std::string FormatTsv(const Table& table);
+void WriteTable(const std::filesystem::path& file, const Table& table);
+
+// Padded columns for a terminal.
+[[nodiscard]] std::string FormatAligned(const Table& table);
+
+}  // namespace firstsweep

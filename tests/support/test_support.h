@@ -1,0 +1,58 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "study/error.h"
+
+namespace firstsweep {
+
+// A fresh folder that is deleted with this object.
+class TempFolder {
+ public:
+  TempFolder();
+  ~TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& Path() const { return path_; }
+  [[nodiscard]] std::filesystem::path operator/(const std::filesystem::path& name) const {
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+// FIRSTSWEEP_TEST_DATA: the folder that holds hmax/, images/, statistics/ and trials/.
+[[nodiscard]] std::filesystem::path TestData();
+// The checkout, and the built `firstsweep`.
+[[nodiscard]] std::filesystem::path SourceFolder();
+[[nodiscard]] std::filesystem::path ProgramPath();
+
+struct ProcessResult {
+  // The exit status, or 128 plus the signal.
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+// Runs a program from PATH to its end, with no shell and no input. Start with "env" to set
+// variables.
+[[nodiscard]] ProcessResult RunProcess(const std::vector<std::string>& command);
+[[nodiscard]] ProcessResult RunFirstsweep(std::vector<std::string> arguments);
+
+// For EXPECT_THAT([&] { ... }, ThrowsInputError("line 3", "Did you mean")).
+template <typename... Parts>
+auto ThrowsInputError(const Parts&... parts) {
+  return testing::ThrowsMessage<InputError>(testing::AllOf(testing::HasSubstr(parts)...));
+}
+
+}  // namespace firstsweep
+
+#define SKIP_WITHOUT_TEST_DATA() \
+  if (::firstsweep::TestData().empty()) GTEST_SKIP() << "FIRSTSWEEP_TEST_DATA is not set"

@@ -32,6 +32,9 @@ void RequireOption(bool holds, std::string_view key, std::string_view problem);
 [[nodiscard]] std::optional<std::string> NearestSpelling(std::string_view word,
                                                          std::span<const std::string> candidates);
 
+// Whether `word` is within two edits of `meant`.
+[[nodiscard]] bool IsMisspelling(std::string_view word, std::string_view meant);
+
 // "Did you mean 'x'? The choices are x, y, z."
 [[nodiscard]] std::string SuggestAmong(std::string_view word,
                                        std::span<const std::string> candidates);

@@ -1,0 +1,1 @@
+firstsweep_module(analysis WITHOUT statistics USES study statistics)

@@ -1,0 +1,1 @@
+firstsweep_module(experiment WITHOUT presenter USES study stimuli statistics)

@@ -1,0 +1,1 @@
+firstsweep_module(presenter USES experiment)

@@ -1,0 +1,8 @@
+find_package(Boost REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+firstsweep_module(study
+  PUBLIC fmt::fmt
+  PRIVATE ICU::uc OpenSSL::Crypto TBB::tbb tomlplusplus::tomlplusplus firstsweep_external::csv
+          $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(firstsweep_study PRIVATE FIRSTSWEEP_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,42 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC firstsweep_study GTest::gmock rapidcheck)
+target_compile_definitions(test_support PRIVATE
+  FIRSTSWEEP_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FIRSTSWEEP_PROGRAM="$<TARGET_FILE:firstsweep>")
+
+# Makes NAME_test from FOLDER, less the subfolders named after it.
+function(firstsweep_test name folder library)
+  firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${ARGN})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE test_support ${library})
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+firstsweep_test(study study firstsweep_study)
+firstsweep_test(statistics analysis/statistics firstsweep_statistics)
+firstsweep_test(analysis analysis firstsweep_analysis statistics)
+firstsweep_test(stimuli stimuli firstsweep_stimuli)
+firstsweep_test(hmax model/hmax "firstsweep_hmax;hwy::hwy")
+firstsweep_test(model model firstsweep_model hmax)
+firstsweep_test(experiment experiment firstsweep_experiment presenter)
+firstsweep_test(presenter experiment/presenter firstsweep_presenter)
+firstsweep_test(workflow workflow firstsweep_workflow)
+firstsweep_test(app app firstsweep_workflow)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/rig/CMakeLists.txt)
+  add_subdirectory(rig)
+endif()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cc)
+foreach(source IN LISTS benchmarks)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE firstsweep_workflow benchmark::benchmark hwy::hwy)
+endforeach()

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <opencv2/core/utility.hpp>
 #include <span>
 
 #include "app/command.h"
@@ -88,6 +89,8 @@ CLI::App& AddCommand(CLI::App& app, CommandContext& context, const std::string& 
 int main(int argc, char** argv) {
   // A file size limit then fails the write, which has a message, instead of killing the program.
   (void)std::signal(SIGXFSZ, SIG_IGN);
+  // Work is shared out by image, so threads inside each OpenCV call would only compete.
+  cv::setNumThreads(0);
   const auto report = [](const char* message, int status) {
     (void)std::fflush(stdout);
     (void)std::fprintf(stderr, "firstsweep: %s\n", message);

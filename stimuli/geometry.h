@@ -1,0 +1,23 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <span>
+
+namespace firstsweep {
+
+// The largest central part of `source` that has the proportions of `shape`.
+[[nodiscard]] cv::Rect CentralCrop(cv::Size source, cv::Size shape);
+
+// The height that one class of photographs can fill with real detail once cropped to `shape`: the
+// 5th percentile, so that a stray thumbnail does not blur a whole study, and at most
+// `shape.height`. The common resolution of two classes is the smaller of their two values.
+[[nodiscard]] int ResolutionOf(std::span<const cv::Size> sources, cv::Size shape);
+
+// Crops centrally, shrinks to `source_height_px` if there is more detail than that, and scales to
+// `size`. Nothing is stretched.
+[[nodiscard]] cv::Mat FitImage(const cv::Mat& grey, cv::Size size, int source_height_px);
+
+// Averages areas to shrink, and interpolates cubically to enlarge.
+[[nodiscard]] cv::Mat Rescale(const cv::Mat& image, cv::Size size);
+
+}  // namespace firstsweep

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <string_view>
+
+namespace firstsweep {
+
+inline constexpr std::int64_t kMaxImagePixels = 120'000'000;
+// What shows through transparency, and what fills occluders and empty corners.
+inline constexpr int kMidGrey = 128;
+
+// An upright 8-bit grey picture (CV_8UC1) from JPEG, PNG, TIFF, BMP, WebP or PNM, whatever the
+// file's name. A truncated, damaged or oversized file is an InputError that names it.
+[[nodiscard]] cv::Mat LoadGreyImage(const std::filesystem::path& file);
+[[nodiscard]] cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name);
+
+// A PNG of an 8-bit grey picture. Equal pixels give equal bytes on every machine.
+[[nodiscard]] std::string EncodePng(const cv::Mat& grey);
+// A compressed PNG, grey or BGR, for pictures whose hash nobody records.
+[[nodiscard]] std::string EncodeCompactPng(const cv::Mat& picture);
+
+}  // namespace firstsweep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "study/progress.h"
+
+namespace firstsweep {
+
+// One photograph of a set.
+struct SourceImage {
+  // Where to read it.
+  std::string file;
+  // Its path below the folder that was listed, or as a table gives it.
+  std::string name;
+  // Its class.
+  std::string label;
+  // Images of one group, such as the person shown, stay on one side of a split. May be empty.
+  std::string group;
+  // Of the file's bytes; empty until HashImages.
+  std::string sha256;
+};
+
+// The images in a folder and its subfolders, sorted by name, or the one file that is named.
+// Hidden and stray files are passed over. A missing path or a folder without images is an
+// InputError.
+[[nodiscard]] std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
+                                                  const std::string& label = "");
+
+// Whether a file manager or an archiver left this file or folder: Thumbs.db, ._*, __MACOSX.
+[[nodiscard]] bool IsStrayFile(const std::filesystem::path& path);
+
+// A table with the columns `file` and `label`, and optionally `group`, sorted by name. Relative
+// paths start at the table's folder.
+[[nodiscard]] std::vector<SourceImage> ReadImageTable(const std::filesystem::path& table_file);
+
+// Sets groups from a table with the columns `file` and `group`. A row names an image by the end of
+// its path; one that fits no image, or several, is an InputError.
+void ReadGroups(const std::filesystem::path& table_file, std::span<SourceImage> images);
+
+void HashImages(std::span<SourceImage> images, const Progress& progress = {});
+
+// Runs `body(0..count-1)` in parallel to the end, then throws one InputError that lists all that
+// it threw, so that users learn of every bad file in one go.
+void ForEachImage(std::size_t count, const std::function<void(std::size_t)>& body);
+
+}  // namespace firstsweep

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimuli/condition.h"
+#include "stimuli/recipe.h"
+#include "study/names.h"
+#include "study/settings.h"
+
+namespace firstsweep {
+
+// What can be made equal across a set, after the SHINE toolbox (Willenbockel et al. 2010).
+enum class MatchKind : std::uint8_t { kLuminance, kHistogram, kSpatialFrequency, kSpectrum };
+
+inline constexpr Names<MatchKind, 4> kMatchNames = {{
+    {MatchKind::kLuminance, "luminance"},
+    {MatchKind::kHistogram, "histogram"},
+    {MatchKind::kSpatialFrequency, "spatial_frequency"},
+    {MatchKind::kSpectrum, "spectrum"},
+}};
+
+// [images]. Relative paths start at the study's folder.
+struct ImageOptions {
+  // Two folders, or else a table of files, labels and groups.
+  std::string targets;
+  std::string distractors;
+  std::string table;
+  // A table of files and groups, to go with the folders.
+  std::string groups;
+  std::string target_label = "target";
+  std::string distractor_label = "distractor";
+  // Photographs of each class in each condition; in an adaptive design, in the whole run.
+  int per_condition = 60;
+  // Of each class.
+  int practice = 10;
+  // Of each class, for the models. By default, all that are left.
+  std::optional<int> training;
+  int width_px = 300;
+  int height_px = 256;
+  // Whether both classes are brought to the resolution of the poorer one first.
+  bool common_resolution = true;
+  // That resolution, if it is not to be measured.
+  std::optional<int> source_height_px;
+  // Applied to the clean pictures in this order, `match_rounds` times over.
+  std::vector<MatchKind> match;
+  int match_rounds = 1;
+
+  void Check() const;
+};
+
+// One of [[distortions]].
+struct DistortionStep {
+  DistortionKind kind = DistortionKind::kSaltAndPepper;
+  double amount = 1;
+  // If not empty, the factor whose level is the amount.
+  std::string factor;
+};
+
+// [mask].
+struct MaskOptions {
+  MaskKind kind = MaskKind::kWhiteNoise;
+  // By default 1 for white noise and 16 for shuffled blocks.
+  std::optional<int> block_px;
+  // Scrambles the trial's own picture, and so repeats some of it, in place of an unrelated one.
+  bool from_same_image = false;
+
+  void Check() const;
+};
+
+// How photographs meet conditions.
+enum class Assignment : std::uint8_t {
+  kFixed,     // Everybody sees the same files.
+  kRotated,   // A Latin square: over as many participants as conditions, each meets each once.
+  kAdaptive,  // The session chooses among the factors' levels, and renders as it goes.
+};
+
+inline constexpr Names<Assignment, 3> kAssignmentNames = {{
+    {Assignment::kFixed, "fixed"},
+    {Assignment::kRotated, "rotated"},
+    {Assignment::kAdaptive, "adaptive"},
+}};
+
+// [design].
+struct DesignOptions {
+  Assignment assignment = Assignment::kFixed;
+  // A table from `firstsweep select`, inside the study. If given, people see only its stimuli.
+  std::string trials;
+};
+
+struct StimulusOptions {
+  ImageOptions images;
+  std::vector<Factor> factors;
+  std::vector<DistortionStep> distortions;
+  MaskOptions mask;
+  DesignOptions design;
+
+  [[nodiscard]] std::vector<Condition> Conditions() const { return CrossFactors(factors); }
+  // Null if there is none of that name.
+  [[nodiscard]] const Factor* FindFactor(std::string_view name) const;
+  [[nodiscard]] Recipe RecipeFor(const Condition& condition) const;
+  [[nodiscard]] MaskRecipe MaskFor(const Condition& condition) const;
+  // Test photographs of each class.
+  [[nodiscard]] std::size_t TestCount() const;
+  // A hash of all that decides the files. Paths and `design.trials` do not.
+  [[nodiscard]] std::string Fingerprint() const;
+};
+
+// Reads and checks [images], [factors], [[distortions]], [mask] and [design].
+[[nodiscard]] StimulusOptions ReadStimulusOptions(const Settings& root);
+
+}  // namespace firstsweep

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "stimuli/condition.h"
+#include "study/condition.h"
 #include "study/names.h"
 #include "study/progress.h"
 #include "study/seed.h"

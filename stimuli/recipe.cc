@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "stimuli/condition.h"
+#include "study/condition.h"
 #include "study/error.h"
 #include "study/table.h"
 
@@ -82,7 +82,7 @@ std::string FormatRecipe(const Recipe& recipe) {
   std::string text;
   for (const auto& [kind, amount] : recipe) {
     text += fmt::format("{}{}({})", text.empty() ? "" : " ", NameOf(kDistortionNames, kind),
-                        FormatLevel(amount));
+                        FormatNumber(amount));
   }
   return text;
 }

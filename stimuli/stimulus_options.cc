@@ -89,7 +89,7 @@ std::vector<std::string> ReadLevels(const Settings& section, const std::string& 
                                      "write 0.03 for 30 ms",
                                      level, kMaxSoaS));
     }
-    levels.push_back(FormatLevel(level));
+    levels.push_back(FormatNumber(level));
   }
   return levels;
 }

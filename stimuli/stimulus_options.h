@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "stimuli/condition.h"
 #include "stimuli/recipe.h"
+#include "study/condition.h"
 #include "study/names.h"
 #include "study/settings.h"
 

@@ -40,6 +40,11 @@ void RequireOption(bool holds, std::string_view key, std::string_view problem) {
   if (!holds) throw OptionError(key, problem);
 }
 
+void RequireWithin(double value, double lowest, double highest, std::string_view key) {
+  RequireOption(value >= lowest && value <= highest, key,
+                fmt::format("must be from {} to {}, and is {}", lowest, highest, value));
+}
+
 std::optional<std::string> NearestSpelling(std::string_view word,
                                            std::span<const std::string> candidates) {
   if (candidates.empty()) return std::nullopt;

@@ -27,6 +27,7 @@ class OptionError : public InputError {
 
 // For `Check()` methods. `problem` continues the key's name: "must be between 0 and 1".
 void RequireOption(bool holds, std::string_view key, std::string_view problem);
+void RequireWithin(double value, double lowest, double highest, std::string_view key);
 
 // The candidate with the fewest edits from `word`, ignoring letter case.
 [[nodiscard]] std::optional<std::string> NearestSpelling(std::string_view word,

@@ -54,6 +54,8 @@ class Table {
   [[nodiscard]] std::string_view Text(std::size_t row, std::size_t column) const;
   [[nodiscard]] std::string_view Text(std::size_t row, std::string_view column) const;
   [[nodiscard]] bool IsMissing(std::size_t row, std::size_t column) const;
+  // Empty for a missing value or column.
+  [[nodiscard]] std::string TextOrEmpty(std::size_t row, std::optional<std::size_t> column) const;
   // Nothing for a missing value; an InputError for text that is no number.
   [[nodiscard]] std::optional<double> Number(std::size_t row, std::size_t column) const;
   // As Number, and a missing value is an InputError too.
@@ -61,8 +63,11 @@ class Table {
   // "trials.tsv, line 7", to start an error message with.
   [[nodiscard]] std::string Where(std::size_t row) const;
 
+  [[nodiscard]] std::vector<Cell> Row(std::size_t row) const;
+
   void AddRow(const std::vector<Cell>& cells);
   void AddRowFromLine(std::span<const std::string_view> cells, std::size_t line);
+  void UseDecimalPoint(std::size_t row, std::size_t column);
 
  private:
   std::vector<std::string> columns_;
@@ -75,8 +80,17 @@ class Table {
 // A finite decimal number and nothing else.
 [[nodiscard]] std::optional<double> ParseNumber(std::string_view text);
 
+// The shortest text that reads back as `value`.
+[[nodiscard]] std::string FormatNumber(double value);
+// For people to read; `n/a` if undefined.
+[[nodiscard]] std::string Rounded(std::optional<double> value, int decimals);
+
 // Reads TSV or CSV, clean or as spreadsheets and people save it.
 [[nodiscard]] Table ReadTable(const std::filesystem::path& file);
+[[nodiscard]] Table ParseTable(std::string_view text, const std::string& source);
+
+// Whether a spreadsheet would run this text, once any leading apostrophes are gone.
+[[nodiscard]] bool LooksLikeFormula(std::string_view text);
 
 // UTF-8 with tabs. Text that a spreadsheet would run as a formula gets a leading apostrophe,
 // which ReadTable takes off again.

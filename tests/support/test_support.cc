@@ -1,14 +1,10 @@
 #include "tests/support/test_support.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <cstdlib>
 #include <system_error>
 
-#include "study/files.h"
+#include "study/process.h"
+#include "study/seed.h"
 
 namespace firstsweep {
 
@@ -33,29 +29,34 @@ std::filesystem::path SourceFolder() { return FIRSTSWEEP_SOURCE_FOLDER; }
 std::filesystem::path ProgramPath() { return FIRSTSWEEP_PROGRAM; }
 
 ProcessResult RunProcess(const std::vector<std::string>& command) {
-  const TempFolder output;
-  const auto out = output / "out";
-  const auto err = output / "err";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  Process process(command);
+  return {.status = process.Wait(), .out = process.Output(), .err = process.Errors()};
+}
 
-  std::vector<std::string> words = command;
-  std::vector<char*> arguments(words.size() + 1, nullptr);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
-
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-          .out = ReadFile(out),
-          .err = ReadFile(err)};
+int Fuzz(const std::string& sample, const std::function<void(const std::string&)>& read,
+         int rounds) {
+  const std::vector<std::string> pieces = {"",  "\"", "\n",    "\t",         ",",    "-", "[",
+                                           "0", ".",  "1e308", "4000000000", "\xff", "=", "n/a"};
+  Random random(Seed{1});
+  int refused = 0;
+  for (int round = 0; round < rounds; ++round) {
+    std::string text = sample;
+    for (std::size_t edits = 1 + random.Below(4); edits > 0; --edits) {
+      const std::string piece = random.Below(4) == 0
+                                    ? sample.substr(random.Below(sample.size()), random.Below(20))
+                                    : pieces[random.Below(pieces.size())];
+      const std::size_t place = random.Below(text.size() + 1);
+      text.replace(place, random.Below(4), piece);
+    }
+    try {
+      read(text);
+    } catch (const InputError&) {
+      ++refused;
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << error.what() << " on " << testing::PrintToString(text.substr(0, 2000));
+    }
+  }
+  return refused;
 }
 
 ProcessResult RunFirstsweep(std::vector<std::string> arguments) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,11 @@ struct ProcessResult {
 // variables.
 [[nodiscard]] ProcessResult RunProcess(const std::vector<std::string>& command);
 [[nodiscard]] ProcessResult RunFirstsweep(std::vector<std::string> arguments);
+
+// Gives `read` seeded mutations of `sample`. Anything but an InputError fails the test, as does any
+// finding of a sanitizer. Returns how many were refused.
+int Fuzz(const std::string& sample, const std::function<void(const std::string&)>& read,
+         int rounds = 1000);
 
 // For EXPECT_THAT([&] { ... }, ThrowsInputError("line 3", "Did you mean")).
 template <typename... Parts>

@@ -1,24 +1,19 @@
-#include "stimuli/condition.h"
+#include "study/condition.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
-#include "study/error.h"
 #include "study/table.h"
+#include "study/text.h"
 
 namespace firstsweep {
-namespace {
-
-constexpr std::string_view kOnlyCondition = "all";
-
-}  // namespace
-
-std::string FormatLevel(double value) { return fmt::format("{}", value == 0 ? 0.0 : value); }
 
 std::string Condition::Name() const {
   if (levels.empty()) return std::string(kOnlyCondition);
+  if (levels.size() == 1 && levels[0].factor == kUnnamedFactor) return levels[0].level;
   std::string name;
   for (const auto& [factor, level] : levels) {
     name += fmt::format("{}{}={}", name.empty() ? "" : ",", factor, level);
@@ -37,31 +32,35 @@ std::optional<double> Condition::Number(std::string_view factor) const {
   return level ? ParseNumber(*level) : std::nullopt;
 }
 
-Condition Condition::With(std::string_view factor, double level) const {
-  Condition changed = *this;
-  const auto found = std::ranges::find(changed.levels, factor, &FactorLevel::factor);
-  if (found == changed.levels.end()) {
-    changed.levels.push_back({std::string(factor), FormatLevel(level)});
-  } else {
-    found->level = FormatLevel(level);
-  }
-  return changed;
+Condition Condition::Without(std::string_view factor) const {
+  Condition rest = *this;
+  std::erase_if(rest.levels, [&](const FactorLevel& part) { return part.factor == factor; });
+  return rest;
+}
+
+bool Condition::operator<(const Condition& other) const {
+  const auto key = [](const FactorLevel& part) {
+    const std::optional<double> number = ParseNumber(part.level);
+    return std::tuple(std::string_view(part.factor), !number, number.value_or(0),
+                      std::string_view(part.level));
+  };
+  return std::ranges::lexicographical_compare(levels, other.levels, {}, key, key);
 }
 
 Condition ParseCondition(std::string_view name) {
+  const auto shortest = [](std::string_view text) {
+    const std::string level = Trim(text);
+    const std::optional<double> number = ParseNumber(level);
+    return number ? FormatNumber(*number) : level;
+  };
   Condition condition;
   if (name == kOnlyCondition) return condition;
-  for (std::size_t start = 0; start <= name.size();) {
-    const std::size_t end = std::min(name.find(',', start), name.size());
-    const std::string_view part = name.substr(start, end - start);
+  for (const std::string& part : SplitAt(name, ',')) {
     const std::size_t equals = part.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError(
-          fmt::format("'{}' is no condition; one looks like noise=0.4,soa=0.03", name));
+    if (equals == std::string::npos || equals == 0) {
+      return {{{std::string(kUnnamedFactor), shortest(name)}}};
     }
-    condition.levels.push_back(
-        {std::string(part.substr(0, equals)), std::string(part.substr(equals + 1))});
-    start = end + 1;
+    condition.levels.push_back({Trim(part.substr(0, equals)), shortest(part.substr(equals + 1))});
   }
   return condition;
 }

@@ -7,11 +7,9 @@
 
 namespace firstsweep {
 
-// Drawn pictures (CV_8UC1) for the demo and the tests. A shaded face in clutter, of varying shape,
-// pose, size and light:
-[[nodiscard]] cv::Mat GenerateFace(cv::Size size, Seed seed);
-// Clutter, with the parts of a face strewn over it.
-[[nodiscard]] cv::Mat GenerateClutter(cv::Size size, Seed seed);
+// A drawn picture (CV_8UC1) for the demo and the tests: clutter with a shaded face of varying
+// shape, pose, size and light, or else with the parts of a face strewn over it.
+[[nodiscard]] cv::Mat GeneratePicture(bool face, cv::Size size, Seed seed);
 
 struct GeneratedFolders {
   std::filesystem::path targets;

@@ -5,6 +5,9 @@
 
 namespace firstsweep {
 
+// The width that keeps the proportions of `shape`.
+[[nodiscard]] int WidthAtHeight(cv::Size shape, int height_px);
+
 // The largest central part of `source` that has the proportions of `shape`.
 [[nodiscard]] cv::Rect CentralCrop(cv::Size source, cv::Size shape);
 

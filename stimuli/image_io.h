@@ -17,9 +17,7 @@ inline constexpr int kMidGrey = 128;
 [[nodiscard]] cv::Mat LoadGreyImage(const std::filesystem::path& file);
 [[nodiscard]] cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name);
 
-// A PNG of an 8-bit grey picture. Equal pixels give equal bytes on every machine.
-[[nodiscard]] std::string EncodePng(const cv::Mat& grey);
-// A compressed PNG, grey or BGR, for pictures whose hash nobody records.
-[[nodiscard]] std::string EncodeCompactPng(const cv::Mat& picture);
+// Of an 8-bit picture, grey or BGR.
+[[nodiscard]] std::string EncodePng(const cv::Mat& picture);
 
 }  // namespace firstsweep

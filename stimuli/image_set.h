@@ -30,12 +30,10 @@ struct SourceImage {
 [[nodiscard]] std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
                                                   const std::string& label = "");
 
-// Whether a file manager or an archiver left this file or folder: Thumbs.db, ._*, __MACOSX.
-[[nodiscard]] bool IsStrayFile(const std::filesystem::path& path);
-
-// A table with the columns `file` and `label`, and optionally `group`, sorted by name. Relative
-// paths start at the table's folder.
-[[nodiscard]] std::vector<SourceImage> ReadImageTable(const std::filesystem::path& table_file);
+// A table with the columns `file`, `label` (one of `labels`) and optionally `group`, sorted by
+// name. Relative paths start at the table's folder.
+[[nodiscard]] std::vector<SourceImage> ReadImageTable(const std::filesystem::path& table_file,
+                                                      const std::vector<std::string>& labels);
 
 // Sets groups from a table with the columns `file` and `group`. A row names an image by the end of
 // its path; one that fits no image, or several, is an InputError.
@@ -45,6 +43,7 @@ void HashImages(std::span<SourceImage> images, const Progress& progress = {});
 
 // Runs `body(0..count-1)` in parallel to the end, then throws one InputError that lists all that
 // it threw, so that users learn of every bad file in one go.
-void ForEachImage(std::size_t count, const std::function<void(std::size_t)>& body);
+void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,
+                  const std::function<void(std::size_t)>& body);
 
 }  // namespace firstsweep

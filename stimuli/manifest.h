@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "stimuli/render.h"
 #include "study/condition.h"
+#include "study/files.h"
 #include "study/names.h"
 #include "study/progress.h"
 #include "study/seed.h"
@@ -70,6 +72,7 @@ struct ManifestEntry {
 struct Manifest {
   // Where the paths start.
   std::filesystem::path folder;
+  // Sorted by `stimulus`.
   std::vector<ManifestEntry> entries;
 
   [[nodiscard]] std::vector<ManifestEntry> WithRole(Role role) const;
@@ -78,27 +81,23 @@ struct Manifest {
   // The test stimuli of the participant in counterbalancing slot 0, 1, 2...: set `slot %
   // SetCount()`.
   [[nodiscard]] std::vector<ManifestEntry> TestSet(int slot) const;
-  // Searches all entries; an InputError if there is none.
+  // Adds the entry, in place of any of its name.
+  void Put(const ManifestEntry& entry);
+  // An InputError if there is none.
   [[nodiscard]] const ManifestEntry& Find(std::string_view stimulus) const;
   // The pixels. A file that is missing or has another hash is an InputError.
   [[nodiscard]] cv::Mat Load(const ManifestEntry& entry) const;
+  // Writes the entry's file, and fills in its hash and clipping.
+  void Save(ManifestEntry& entry, const Rendered& picture,
+            Durability durability = Durability::kLazy) const;
 };
 
 // Reads `folder`/manifest.tsv.
 [[nodiscard]] Manifest ReadManifest(const std::filesystem::path& folder);
 void WriteManifest(const Manifest& manifest);
-// Rows of manifest.tsv, with a column for each of `factors`; the first line is the header.
-[[nodiscard]] std::string FormatManifest(std::span<const ManifestEntry> entries,
-                                         std::span<const std::string> factors);
-
-struct ChangedFile {
-  std::string stimulus;
-  // Otherwise it is there, with another hash.
-  bool missing = false;
-};
-
-// Hashes every file, in parallel. `firstsweep stimuli` restores those of a study.
-[[nodiscard]] std::vector<ChangedFile> FindChangedFiles(const Manifest& manifest,
-                                                        const Progress& progress = {});
+// Both hash every file. The second throws an InputError if any is missing or has changed.
+[[nodiscard]] std::vector<ManifestEntry> FindChangedFiles(const Manifest& manifest,
+                                                          const Progress& progress = {});
+void RequireUnchangedFiles(const Manifest& manifest, const Progress& progress = {});
 
 }  // namespace firstsweep

@@ -23,18 +23,27 @@ constexpr int kShuffledBlockPx = 16;
 constexpr double kMaxSoaS = 5;
 
 // A factor gets a column of its own name beside these, in the manifest and in trial tables.
-constexpr auto kTakenColumns = std::to_array<std::string_view>(
-    {"base",       "block",         "clipped",  "condition", "confidence",   "correct",
-     "duration",   "format",        "group",    "image",     "image_sha256", "mask_duration",
-     "mask_file",  "observer",      "onset",    "outcome",   "phase",        "recipe",
-     "response",   "response_time", "role",     "score",     "seed",         "set",
-     "sha256",     "stim_file",     "stimulus", "timing",    "stim_sha256",  "trial",
-     "trial_type", "truth"});
-
-void RequireBetween(int value, int lowest, int highest, std::string_view key) {
-  RequireOption(value >= lowest && value <= highest, key,
-                fmt::format("must be from {} to {}", lowest, highest));
-}
+constexpr auto kTakenColumns =
+    std::to_array<std::string_view>({"base",         "block",
+                                     "clipped",      "condition",
+                                     "confidence",   "correct",
+                                     "duration",     "format",
+                                     "group",        "image",
+                                     "image_sha256", "mask_duration",
+                                     "mask_file",    "observer",
+                                     "onset",        "outcome",
+                                     "phase",        "recipe",
+                                     "response",     "response_time",
+                                     "role",         "score",
+                                     "seed",         "set",
+                                     "sha256",       "stim_file",
+                                     "stimulus",     "timing",
+                                     "stim_sha256",  "trial",
+                                     "trial_type",   "truth",
+                                     "target",       "key",
+                                     "sitting",      "planned_duration",
+                                     "planned_soa",  "planned_mask_duration",
+                                     "refresh_rate", "onset_source"});
 
 void RequireLabel(const std::string& label, std::string_view key) {
   RequireOption(!label.empty() && label != kMissing && !label.starts_with(' ') &&
@@ -58,6 +67,7 @@ ImageOptions ReadImageOptions(const Settings& section) {
   section.Read("common_resolution", options.common_resolution);
   section.Read("source_height_px", options.source_height_px);
   section.Read("match_rounds", options.match_rounds);
+  section.Read("generated", options.generated);
   std::vector<std::string> match;
   section.Read("match", match);
   for (const std::string& name : match) {
@@ -181,6 +191,25 @@ void RejectIdleFactors(const StimulusOptions& options, const Settings& factors) 
   }
 }
 
+void ReadAdaptiveDesign(const Settings& design, StimulusOptions& options) {
+  if (!options.design.trials.empty()) {
+    design.Fail("trials", "cannot be used in an adaptive design, which chooses its own");
+  }
+  if (options.factors.size() != 1 || options.factors[0].name == kMaskFactor ||
+      options.factors[0].levels.size() < 3) {
+    design.Fail("assignment", "needs exactly one factor, with three or more numbers as its levels");
+  }
+  const std::string& factor = options.factors[0].name;
+  options.design.easier_when_higher =
+      factor == kSoaFactor ||
+      std::ranges::any_of(options.distortions, [&](const DistortionStep& step) {
+        using enum DistortionKind;
+        return step.factor == factor &&
+               (step.kind == kContrast || step.kind == kLowPass || step.kind == kPhaseScramble);
+      });
+  design.Read("easier_when_higher", options.design.easier_when_higher);
+}
+
 }  // namespace
 
 void ImageOptions::Check() const {
@@ -190,15 +219,15 @@ void ImageOptions::Check() const {
   RequireLabel(distractor_label, "distractor_label");
   RequireOption(target_label != distractor_label, "distractor_label",
                 "must differ from target_label");
-  RequireBetween(per_condition, 1, kMaxPhotographs, "per_condition");
-  RequireBetween(practice, 0, kMaxPhotographs, "practice");
-  RequireBetween(training.value_or(0), 0, kMaxPhotographs, "training");
-  RequireBetween(width_px, kMinSidePx, kMaxSidePx, "width_px");
-  RequireBetween(height_px, kMinSidePx, kMaxSidePx, "height_px");
-  RequireBetween(source_height_px.value_or(height_px), kMinSidePx, height_px, "source_height_px");
+  RequireWithin(per_condition, 1, kMaxPhotographs, "per_condition");
+  RequireWithin(practice, 0, kMaxPhotographs, "practice");
+  RequireWithin(training.value_or(0), 0, kMaxPhotographs, "training");
+  RequireWithin(width_px, kMinSidePx, kMaxSidePx, "width_px");
+  RequireWithin(height_px, kMinSidePx, kMaxSidePx, "height_px");
+  RequireWithin(source_height_px.value_or(height_px), kMinSidePx, height_px, "source_height_px");
   RequireOption(common_resolution || !source_height_px, "source_height_px",
                 "needs common_resolution = true");
-  RequireBetween(match_rounds, 1, kMaxMatchRounds, "match_rounds");
+  RequireWithin(match_rounds, 1, kMaxMatchRounds, "match_rounds");
 }
 
 void MaskOptions::Check() const { MaskRecipe{kind, block_px.value_or(1)}.Check(); }
@@ -262,9 +291,7 @@ StimulusOptions ReadStimulusOptions(const Settings& root) {
   options.mask = ReadMaskOptions(root.Section("mask"), options.FindFactor(kMaskFactor) != nullptr);
   design.Read("assignment", options.design.assignment, kAssignmentNames);
   design.Read("trials", options.design.trials);
-  if (options.design.assignment == Assignment::kAdaptive && !options.design.trials.empty()) {
-    design.Fail("trials", "cannot be used in an adaptive design, which chooses its own");
-  }
+  if (options.design.assignment == Assignment::kAdaptive) ReadAdaptiveDesign(design, options);
   const std::size_t sets =
       options.design.assignment == Assignment::kRotated ? options.Conditions().size() : 1;
   if (const std::size_t stimuli = 2 * options.TestCount() * sets; stimuli > kMaxTestStimuli) {

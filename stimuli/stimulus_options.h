@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "stimuli/matching.h"
 #include "stimuli/recipe.h"
 #include "study/condition.h"
 #include "study/names.h"
@@ -12,15 +13,8 @@
 
 namespace firstsweep {
 
-// What can be made equal across a set, after the SHINE toolbox (Willenbockel et al. 2010).
-enum class MatchKind : std::uint8_t { kLuminance, kHistogram, kSpatialFrequency, kSpectrum };
-
-inline constexpr Names<MatchKind, 4> kMatchNames = {{
-    {MatchKind::kLuminance, "luminance"},
-    {MatchKind::kHistogram, "histogram"},
-    {MatchKind::kSpatialFrequency, "spatial_frequency"},
-    {MatchKind::kSpectrum, "spectrum"},
-}};
+// Of each class, unless the protocol sets a number: with fewer, no criterion can be calibrated.
+inline constexpr int kFewestTrainingImages = 6;
 
 // [images]. Relative paths start at the study's folder.
 struct ImageOptions {
@@ -47,6 +41,11 @@ struct ImageOptions {
   // Applied to the clean pictures in this order, `match_rounds` times over.
   std::vector<MatchKind> match;
   int match_rounds = 1;
+  // Reports then say that the images were generated, not photographed.
+  bool generated = false;
+
+  [[nodiscard]] std::vector<std::string> Labels() const { return {target_label, distractor_label}; }
+  [[nodiscard]] cv::Size Size() const { return {width_px, height_px}; }
 
   void Check() const;
 };
@@ -88,6 +87,9 @@ struct DesignOptions {
   Assignment assignment = Assignment::kFixed;
   // A table from `firstsweep select`, inside the study. If given, people see only its stimuli.
   std::string trials;
+  // In an adaptive design: whether higher levels of the one factor are easier. By default they are
+  // for `soa`, and for a factor that sets contrast, low_pass or phase_scramble.
+  bool easier_when_higher = false;
 };
 
 struct StimulusOptions {

@@ -133,6 +133,21 @@ void WriteFile(const fs::path& file, std::string_view bytes, Durability durabili
   if (synced) SyncFolder(folder, fsync);
 }
 
+void AppendToFile(const fs::path& file, std::string_view bytes) {
+  const bool is_new = !fs::exists(file);
+  const std::uintmax_t size = is_new ? 0 : fs::file_size(file);
+  OpenFile handle(std::fopen(file.c_str(), "abe"), std::fclose);
+  if (!handle || std::fwrite(bytes.data(), bytes.size(), 1, handle.get()) != 1 ||
+      std::fflush(handle.get()) != 0 || fdatasync(fileno(handle.get())) != 0) {
+    const std::error_code cause = LastError();
+    handle.reset();
+    std::error_code ignored;
+    is_new ? static_cast<void>(fs::remove(file, ignored)) : fs::resize_file(file, size, ignored);
+    FailToWrite(file, cause);
+  }
+  if (is_new) SyncFolder(FolderOf(file), syncfs);
+}
+
 fs::path PathInside(const fs::path& root, const fs::path& relative) {
   const fs::path path = root / relative;
   const fs::path way = NamedFolder(path).lexically_relative(NamedFolder(root));
@@ -154,7 +169,7 @@ FolderLock::FolderLock(const fs::path& folder, std::string_view if_busy) {
   MakeFolders(folder);
   descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor_ < 0) FailToWrite(folder, LastError());
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (flock(descriptor_, LOCK_EX | (if_busy.empty() ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
     throw InputError(std::string(if_busy));
   }

@@ -25,6 +25,9 @@ enum class Durability {
 void WriteFile(const std::filesystem::path& file, std::string_view bytes,
                Durability durability = Durability::kSynced);
 
+// Returns once the bytes would survive a power cut. A failed write leaves the file as it was.
+void AppendToFile(const std::filesystem::path& file, std::string_view bytes);
+
 // `root / relative`, or an InputError if that leads out of `root`, by dots or by a link.
 [[nodiscard]] std::filesystem::path PathInside(const std::filesystem::path& root,
                                                const std::filesystem::path& relative);
@@ -35,7 +38,8 @@ void RefuseToOverwrite(const std::filesystem::path& path, bool force);
 // Keeps other processes out for as long as it lives. The system frees it after a crash.
 class FolderLock {
  public:
-  // Makes the folder if need be. Throws an InputError with `if_busy` when another process has it.
+  // Makes the folder if need be. Throws an InputError with `if_busy` when another process has it,
+  // or waits if that text is empty.
   FolderLock(const std::filesystem::path& folder, std::string_view if_busy);
   ~FolderLock();
   FolderLock(const FolderLock&) = delete;

@@ -11,7 +11,7 @@ namespace firstsweep {
 
 std::string_view Version() { return FIRSTSWEEP_VERSION; }
 
-void RequireKnownFormat(int format, const std::filesystem::path& file) {
+void RequireKnownFormat(double format, const std::filesystem::path& file) {
   if (format >= 1 && format <= kFormatVersion) return;
   throw InputError(fmt::format(
       "{}: has format {}, and firstsweep {} knows formats up to {}. Upgrade firstsweep to open it.",

@@ -16,7 +16,7 @@ namespace firstsweep {
 inline constexpr int kFormatVersion = 1;
 
 // An InputError that says to upgrade, if `file` claims a format that this program does not know.
-void RequireKnownFormat(int format, const std::filesystem::path& file);
+void RequireKnownFormat(double format, const std::filesystem::path& file);
 
 // How an output was made. It is stored as `provenance.json` beside the output.
 struct Provenance {

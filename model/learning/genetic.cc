@@ -1,0 +1,143 @@
+#include "model/learning/genetic.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/statistics/roc.h"
+#include "study/error.h"
+#include "study/parallel.h"
+
+namespace firstsweep {
+namespace {
+
+struct Individual {
+  Chromosome genes;
+  double fitness = 0;
+  std::size_t size = 0;
+  // Inherited from a parent, then its own: it shortens the SVM's fit.
+  std::vector<int> near_margin;
+};
+
+using Population = std::vector<Individual>;
+
+class FitnessJudge {
+ public:
+  FitnessJudge(const LabelledFeatures& fit, const LabelledFeatures& evaluation, double svm_cost)
+      : fit_(fit), evaluation_(evaluation), svm_cost_(svm_cost) {}
+
+  // Fills in each fitness and puts the fittest first.
+  void Rank(Population& population) {
+    ParallelFor(population.size(), [&](std::size_t i) {
+      const auto found = judged_.find(population[i].genes);
+      population[i] = found == judged_.end() ? Judged(population[i]) : found->second;
+    });
+    for (const Individual& individual : population) judged_.emplace(individual.genes, individual);
+    std::ranges::stable_sort(population, {}, [](const Individual& individual) {
+      return std::pair(-individual.fitness, individual.size);
+    });
+  }
+
+ private:
+  [[nodiscard]] Individual Judged(const Individual& individual) const {
+    const std::vector<int> columns = SelectedColumns(individual.genes);
+    SvmFit svm = FitLinearSvm(fit_.Columns(columns), svm_cost_, individual.near_margin);
+    const ClassScores scores = svm.classifier.Scores(evaluation_.Columns(columns));
+    const double accuracy = EqualErrorAccuracy(scores).value();
+    // Equal accuracies must tie, whatever rounding the interpolation left in them.
+    return {individual.genes, std::round(accuracy * 1e9) / 1e9, columns.size(),
+            std::move(svm.near_margin)};
+  }
+
+  const LabelledFeatures& fit_;
+  const LabelledFeatures& evaluation_;
+  double svm_cost_;
+  std::unordered_map<Chromosome, Individual> judged_;
+};
+
+Individual RandomIndividual(int length, Random& random) {
+  std::vector<char> bits(length);
+  std::fill_n(bits.begin(), (length + 1) / 2, 1);
+  random.Shuffle(bits);
+  Individual individual;
+  individual.genes.assign(bits.begin(), bits.end());
+  return individual;
+}
+
+// Linear ranking: of n individuals, the fittest has n tickets and the least fit has one.
+const Individual& DrawByRank(const Population& ranked, Random& random) {
+  std::size_t tickets = ranked.size();
+  std::size_t drawn = random.Below(tickets * (tickets + 1) / 2);
+  while (drawn >= tickets) drawn -= tickets--;
+  return ranked[ranked.size() - tickets];
+}
+
+Individual Breed(const Population& ranked, double mutation, Random& random) {
+  Individual child = DrawByRank(ranked, random);
+  const Individual& mate = DrawByRank(ranked, random);
+  for (std::size_t gene = 0; gene < child.genes.size(); ++gene) {
+    if ((random.Bits() & 1U) != 0) child.genes[gene] = mate.genes[gene];
+    if (random.Uniform() < mutation) child.genes[gene].flip();
+  }
+  if (std::ranges::count(child.genes, true) == 0) {
+    child.genes[random.Below(child.genes.size())] = true;
+  }
+  return child;
+}
+
+std::vector<Chromosome> GenesOf(const Population& population) {
+  std::vector<Chromosome> genes;
+  for (const Individual& individual : population) genes.push_back(individual.genes);
+  return genes;
+}
+
+}  // namespace
+
+void GeneticOptions::Check() const {
+  RequireOption(population >= 2 && population <= 10'000, "population",
+                "must be between 2 and 10000");
+  RequireOption(elites >= 1 && elites < population, "elites",
+                "must be at least 1 and less than the population");
+  RequireOption(!mutation || (*mutation >= 0 && *mutation <= 1), "mutation",
+                "must be between 0 and 1");
+  RequireOption(generations >= 1 && generations <= 10'000, "generations",
+                "must be between 1 and 10000");
+  RequireOption(patience >= 1, "patience", "must be at least 1");
+}
+
+std::vector<int> SelectedColumns(const Chromosome& chromosome) {
+  std::vector<int> columns;
+  for (std::size_t gene = 0; gene < chromosome.size(); ++gene) {
+    if (chromosome[gene]) columns.push_back(static_cast<int>(gene));
+  }
+  return columns;
+}
+
+Evolution Evolve(const LabelledFeatures& fit, const LabelledFeatures& evaluation,
+                 const GeneticOptions& options, double svm_cost, Seed seed) {
+  const int length = fit.rows.cols;
+  const double mutation = options.mutation.value_or(1.0 / length);
+  Random random(seed);
+  FitnessJudge judge(fit, evaluation, svm_cost);
+
+  Population population(options.population);
+  for (Individual& individual : population) individual = RandomIndividual(length, random);
+  judge.Rank(population);
+
+  Evolution evolution;
+  evolution.first_population = GenesOf(population);
+  for (int idle = 0; evolution.generations < options.generations && idle < options.patience;
+       ++evolution.generations) {
+    Population next(population.begin(), population.begin() + options.elites);
+    while (next.size() < population.size()) next.push_back(Breed(population, mutation, random));
+    judge.Rank(next);
+    idle = next.front().fitness > population.front().fitness ? 0 : idle + 1;
+    population = std::move(next);
+  }
+  evolution.last_population = GenesOf(population);
+  evolution.fitness = population.front().fitness;
+  return evolution;
+}
+
+}  // namespace firstsweep

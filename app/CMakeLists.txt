@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(console REQUIRED IMPORTED_TARGET imgui sdl2 gl)
+pkg_check_modules(console REQUIRED IMPORTED_TARGET imgui sdl2)
 
 firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(firstsweep ${sources})

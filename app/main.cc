@@ -7,7 +7,6 @@
 #include "app/command.h"
 #include "app/terminal_progress.h"
 #include "study/error.h"
-#include "study/parallel.h"
 #include "study/provenance.h"
 
 namespace firstsweep {
@@ -39,15 +38,15 @@ int RunCommandLine(int argc, char** argv) {
       "  firstsweep analyze faces\n\n"
       "`firstsweep demo` does all this on generated images. Each command has its own --help.");
 
-  CommandContext context{.command_line = CommandLine({argv, static_cast<std::size_t>(argc)}),
-                         .progress = TerminalProgress()};
+  Invocation invocation{.command_line = CommandLine({argv, static_cast<std::size_t>(argc)}),
+                        .progress = TerminalProgress()};
   for (const auto add :
        {AddDemoCommand,      AddInitCommand,     AddStimuliCommand,  AddDisplayCheckCommand,
         AddSessionCommand,   AddSimulateCommand, AddModelCommand,    AddAnalyzeCommand,
         AddImportCommand,    AddVerifyCommand,   AddWithdrawCommand, AddExportCommand,
         AddReplicateCommand, AddDistortCommand,  AddLearnCommand,    AddFeaturesCommand,
         AddEvaluateCommand,  AddStatsCommand,    AddSelectCommand,   AddInspectCommand}) {
-    if (add != nullptr) add(app, context);
+    add(app, invocation);
   }
 
   try {
@@ -68,21 +67,6 @@ int RunCommandLine(int argc, char** argv) {
 }
 
 }  // namespace
-
-CLI::App& AddCommand(CLI::App& app, CommandContext& context, const std::string& name,
-                     const std::string& summary, std::string_view examples) {
-  CLI::App& command = *app.add_subcommand(name, summary);
-  std::string footer = "Examples:";
-  for (const std::string& line : CLI::detail::split(std::string(examples), '\n')) {
-    footer += "\n  " + CLI::detail::trim_copy(line);
-  }
-  command.footer(footer);
-  command.add_option_function<int>("--threads", LimitThreads, "Use at most this many threads")
-      ->check(CLI::Range(1, 4096));
-  command.add_flag_callback(
-      "--quiet", [&context] { context.progress = {}; }, "Print no progress");
-  return command;
-}
 
 }  // namespace firstsweep
 

@@ -22,7 +22,7 @@ function(firstsweep_find library header)
 endfunction()
 
 firstsweep_find(csv csv.h)
-firstsweep_find(matio matio.h)
+
 firstsweep_find(opencv_core opencv2/core.hpp)
 firstsweep_find(opencv_imgcodecs opencv2/imgcodecs.hpp)
 firstsweep_find(opencv_imgproc opencv2/imgproc.hpp)

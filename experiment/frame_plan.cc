@@ -46,7 +46,7 @@ int FramesFor(double duration_ms, double refresh_hz) {
   return std::max(1, static_cast<int>(std::lround(duration_ms * refresh_hz / 1000)));
 }
 
-std::string Describe(const FramePlan& plan) {
+Table FrameTable(const FramePlan& plan) {
   Table table({"duration", "wanted ms", "frames", "shown ms"});
   const auto add = [&](std::string_view name, const PlannedDuration& duration) {
     table.AddRow(
@@ -55,7 +55,7 @@ std::string Describe(const FramePlan& plan) {
   add("image", plan.image);
   for (const PlannedDuration& soa : plan.soas) add("SOA", soa);
   if (plan.mask.frames > 0) add("mask", plan.mask);
-  return FormatAligned(table);
+  return table;
 }
 
 std::string ExplainMisfit(const WantedTiming& wanted, const FramePlan& plan,
@@ -79,7 +79,7 @@ std::string ExplainMisfit(const WantedTiming& wanted, const FramePlan& plan,
   return fmt::format(
       "At {:.2f} Hz this screen cannot show the protocol's durations to within {} ms.\n{}"
       "To adopt what it can show, set these in protocol.toml before the first participant:\n{}{}",
-      plan.refresh_hz, wanted.timing.tolerance_ms, Describe(plan), lines,
+      plan.refresh_hz, wanted.timing.tolerance_ms, FormatAligned(FrameTable(plan)), lines,
       fitting.empty() ? "No other mode of this screen fits. --pilot runs on any screen."
                       : fmt::format("Or switch this screen to its mode of {} Hz, which fits.",
                                     fmt::join(fitting, " or ")));

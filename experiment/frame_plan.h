@@ -6,6 +6,7 @@
 
 #include "experiment/session_options.h"
 #include "stimuli/stimulus_options.h"
+#include "study/table.h"
 
 namespace firstsweep {
 
@@ -43,7 +44,7 @@ struct FramePlan {
 [[nodiscard]] FramePlan PlanFrames(const WantedTiming& wanted, double refresh_hz);
 
 // A line for each duration: wanted, frames, shown.
-[[nodiscard]] std::string Describe(const FramePlan& plan);
+[[nodiscard]] Table FrameTable(const FramePlan& plan);
 
 // For a plan that does not fit: the achievable values, the protocol lines that adopt them, and
 // those of `mode_rates_hz` that would fit.

@@ -112,23 +112,23 @@ SessionLog ReadJournal(const std::filesystem::path& file) {
   SessionLog log;
   if (!std::filesystem::exists(file)) return log;
   const std::vector<std::string> lines = SplitAt(ReadFile(file), '\n');
-  std::optional<std::size_t> torn;
+  std::size_t torn_line = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const Json record = ParseLine(lines[i]);
     if (record.is_discarded()) {
-      if (!torn && !Trim(lines[i]).empty()) torn = i;
+      if (torn_line == 0 && !Trim(lines[i]).empty()) torn_line = i + 1;
       continue;
     }
     try {
       // After a crash, the next thing to be written is the start of a sitting.
-      if (torn && record.at("type") != "sitting") throw std::out_of_range("torn");
+      if (torn_line > 0 && record.at("type") != "sitting") throw std::out_of_range("torn");
       Replay(record, log, file);
-      torn.reset();
+      torn_line = 0;
     } catch (const InputError&) {
       throw;
     } catch (const std::exception&) {
       throw InputError(fmt::format("{}, line {}: is damaged. Copy the file from your backup.",
-                                   file.string(), torn.value_or(i) + 1));
+                                   file.string(), torn_line > 0 ? torn_line : i + 1));
     }
   }
   return log;

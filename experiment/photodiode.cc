@@ -203,10 +203,11 @@ TraceReport CompareTrace(std::span<const TraceSample> trace, const SessionLog& l
 
 std::string Describe(const TraceReport& report) {
   std::string text = fmt::format(
-      "The trace shows the images of {} of the {} trials that it spans.\n{}: {:.2f} ms. Jitter "
+      "The trace fits the session {}, and shows the images of {} of the {} trials that it "
+      "spans.\n{}: {:.2f} ms. Jitter "
       "(SD): "
       "{:.3f} ms. Drift: {:.0f} ppm.\nDisagreements: {}\n",
-      report.matched, report.trials,
+      report.session, report.matched, report.trials,
       report.same_clock ? "Lag" : "Offset between the two clocks, which hides the lag",
       report.lag_ms, report.jitter_ms, report.drift_ppm, report.disagreements.size());
   for (const std::string& line : report.disagreements) text += "  " + line + "\n";

@@ -22,6 +22,8 @@ struct TraceSample {
 [[nodiscard]] std::vector<TraceSample> ReadTrace(const Table& table);
 
 struct TraceReport {
+  // The participant or pilot.
+  std::string session;
   // Logged trials within the time that the trace covers, and those whose image it shows.
   int trials = 0;
   int matched = 0;

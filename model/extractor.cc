@@ -31,13 +31,14 @@ std::shared_ptr<const Encoding> Extractor::Encode(const cv::Mat& grey,
   return encoding;
 }
 
-Examples Extractor::Load(const std::vector<SourceImage>& images, bool are_targets,
+Examples Extractor::Load(const std::vector<SourceImage>& images, std::string_view target_label,
                          const Progress& progress) const {
   Examples examples(images.size());
   ForEachImage(images.size(), progress, "Reading images", [&](std::size_t i) {
     const std::string& file = images[i].file;
     const std::string bytes = ReadFile(file);
-    examples[i] = {images[i], are_targets, Encode(DecodeGreyImage(bytes, file), file)};
+    examples[i] = {images[i], images[i].label == target_label,
+                   Encode(DecodeGreyImage(bytes, file), file)};
     examples[i].image.sha256 = Sha256(bytes);
   });
   return examples;

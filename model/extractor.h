@@ -21,7 +21,7 @@ class Extractor {
                                                        std::string_view name) const;
 
   // Hashes, reads and encodes the files. All that cannot be used are listed in one InputError.
-  [[nodiscard]] Examples Load(const std::vector<SourceImage>& images, bool are_targets,
+  [[nodiscard]] Examples Load(const std::vector<SourceImage>& images, std::string_view target_label,
                               const Progress& progress) const;
 
  private:

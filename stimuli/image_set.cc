@@ -63,6 +63,32 @@ std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
   return images;
 }
 
+std::vector<SourceImage> ListAllImages(std::span<const std::filesystem::path> files_or_folders) {
+  std::vector<SourceImage> images;
+  for (const std::filesystem::path& path : files_or_folders) {
+    const std::filesystem::path whole = weakly_canonical(absolute(path));
+    std::ranges::move(
+        ListImages(path, (is_directory(path) ? whole : whole.parent_path()).filename()),
+        std::back_inserter(images));
+  }
+  return images;
+}
+
+std::vector<std::string> OutputNames(std::span<const SourceImage> images) {
+  std::vector<std::string> names(images.size());
+  // Ever more of the path, and at last a number.
+  for (int detail = 0; detail == 0 || std::set(names.begin(), names.end()).size() < names.size();
+       ++detail) {
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      const std::filesystem::path name =
+          std::filesystem::path(detail > 0 ? images[i].label : "") / images[i].name;
+      names[i] = (name.parent_path() / name.stem()).string() +
+                 (detail > 1 ? fmt::format("_{}", i + 1) : "");
+    }
+  }
+  return names;
+}
+
 std::vector<SourceImage> ReadImageTable(const std::filesystem::path& table_file,
                                         const std::vector<std::string>& labels) {
   const Table table = ReadTable(table_file);

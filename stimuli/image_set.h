@@ -30,6 +30,14 @@ struct SourceImage {
 [[nodiscard]] std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
                                                   const std::string& label = "");
 
+// Each in turn, labelled by its folder's name.
+[[nodiscard]] std::vector<SourceImage> ListAllImages(
+    std::span<const std::filesystem::path> files_or_folders);
+
+// For each image, a relative path without an extension that no other has. It is the image's own
+// name where that will do.
+[[nodiscard]] std::vector<std::string> OutputNames(std::span<const SourceImage> images);
+
 // A table with the columns `file`, `label` (one of `labels`) and optionally `group`, sorted by
 // name. Relative paths start at the table's folder.
 [[nodiscard]] std::vector<SourceImage> ReadImageTable(const std::filesystem::path& table_file,

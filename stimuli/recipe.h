@@ -82,6 +82,10 @@ inline constexpr Names<MaskKind, 5> kMaskNames = {{
     {MaskKind::kBlockShuffled, "block_shuffled"},
 }};
 
+[[nodiscard]] constexpr int DefaultBlockPx(MaskKind kind) {
+  return kind == MaskKind::kBlockShuffled ? 16 : 1;
+}
+
 struct MaskRecipe {
   MaskKind kind = MaskKind::kWhiteNoise;
   // The side of a square of white noise, or of a shuffled block.

@@ -19,7 +19,7 @@ constexpr std::size_t kMaxTestStimuli = 1'000'000;
 constexpr int kMinSidePx = 8;
 constexpr int kMaxSidePx = 4096;
 constexpr int kMaxMatchRounds = 20;
-constexpr int kShuffledBlockPx = 16;
+
 constexpr double kMaxSoaS = 5;
 
 // A factor gets a column of its own name beside these, in the manifest and in trial tables.
@@ -255,7 +255,7 @@ Recipe StimulusOptions::RecipeFor(const Condition& condition) const {
 MaskRecipe StimulusOptions::MaskFor(const Condition& condition) const {
   const std::optional<std::string> level = condition.Level(kMaskFactor);
   const MaskKind kind = level ? ParseName(kMaskNames, *level, kMaskFactor) : mask.kind;
-  return {kind, mask.block_px.value_or(kind == MaskKind::kBlockShuffled ? kShuffledBlockPx : 1)};
+  return {kind, mask.block_px.value_or(DefaultBlockPx(kind))};
 }
 
 std::size_t StimulusOptions::TestCount() const {

@@ -114,23 +114,39 @@ std::string ReadText(const fs::path& file, std::uintmax_t max_bytes) {
   return text;
 }
 
-void WriteFile(const fs::path& file, std::string_view bytes, Durability durability) {
+FileWriter::FileWriter(fs::path file) : file_(std::move(file)), handle_(nullptr, std::fclose) {
   // Random, since the shards of a job on several machines can share a process id and a folder.
   static std::atomic<std::uint64_t> writes = std::uint64_t{std::random_device()()} << 32U;
-  const fs::path folder = FolderOf(file);
-  MakeFolders(folder);
-  const fs::path partial = folder / fmt::format(".{:x}.partial", writes++);
-  OpenFile handle(std::fopen(partial.c_str(), "wbxe"), std::fclose);
-  const bool synced = durability == Durability::kSynced;
-  if (!handle ||
-      (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, handle.get()) != 1) ||
-      std::fflush(handle.get()) != 0 || (synced && fsync(fileno(handle.get())) != 0) ||
-      std::fclose(handle.release()) != 0 || std::rename(partial.c_str(), file.c_str()) != 0) {
-    const std::error_code cause = LastError();
-    unlink(partial.c_str());
-    FailToWrite(file, cause);
+  MakeFolders(FolderOf(file_));
+  partial_ = FolderOf(file_) / fmt::format(".{:x}.partial", writes++);
+  handle_.reset(std::fopen(partial_.c_str(), "wbxe"));
+  if (!handle_) FailToWrite(file_, LastError());
+}
+
+FileWriter::~FileWriter() {
+  if (!partial_.empty()) unlink(partial_.c_str());
+}
+
+void FileWriter::Append(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, handle_.get()) != 1) {
+    FailToWrite(file_, LastError());
   }
-  if (synced) SyncFolder(folder, fsync);
+}
+
+void FileWriter::Commit(Durability durability) {
+  const bool synced = durability == Durability::kSynced;
+  if (std::fflush(handle_.get()) != 0 || (synced && fsync(fileno(handle_.get())) != 0) ||
+      std::fclose(handle_.release()) != 0 || std::rename(partial_.c_str(), file_.c_str()) != 0) {
+    FailToWrite(file_, LastError());
+  }
+  partial_.clear();
+  if (synced) SyncFolder(FolderOf(file_), fsync);
+}
+
+void WriteFile(const fs::path& file, std::string_view bytes, Durability durability) {
+  FileWriter writer(file);
+  writer.Append(bytes);
+  writer.Commit(durability);
 }
 
 void AppendToFile(const fs::path& file, std::string_view bytes) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -24,6 +26,25 @@ enum class Durability {
 // Makes missing parent folders. Readers see the old contents or the new, never a part.
 void WriteFile(const std::filesystem::path& file, std::string_view bytes,
                Durability durability = Durability::kSynced);
+
+// The same for a file that is written a part at a time. It appears with Commit, or never.
+class FileWriter {
+ public:
+  explicit FileWriter(std::filesystem::path file);
+  ~FileWriter();
+  FileWriter(const FileWriter&) = delete;
+  FileWriter& operator=(const FileWriter&) = delete;
+
+  void Append(std::string_view bytes);
+  // For a library that writes the file itself.
+  [[nodiscard]] const std::filesystem::path& PartialPath() const { return partial_; }
+  void Commit(Durability durability = Durability::kSynced);
+
+ private:
+  std::filesystem::path file_;
+  std::filesystem::path partial_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> handle_;
+};
 
 // Returns once the bytes would survive a power cut. A failed write leaves the file as it was.
 void AppendToFile(const std::filesystem::path& file, std::string_view bytes);

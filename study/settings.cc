@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cmath>
@@ -59,6 +60,7 @@ std::string_view Expected() {
 struct Settings::View {
   struct Document {
     std::string source;
+    std::string text;
     toml::table root;
     // Stands in for absent sections.
     toml::table empty;
@@ -129,6 +131,7 @@ Settings Settings::Parse(std::string_view toml, std::string_view source) {
   RefuseDeepKeys(toml, source);
   auto document = std::make_shared<View::Document>();
   document->source = source;
+  document->text = toml;
   try {
     document->root = toml::parse(toml);
   } catch (const toml::parse_error& error) {
@@ -228,6 +231,53 @@ void Settings::RejectUnknownKeys() const {
     if (!node.is_table() && !node.is_array_of_tables()) continue;
     for (const Settings& section : Sections(key)) section.RejectUnknownKeys();
   }
+}
+
+std::string Settings::TextWith(std::string_view key, std::string_view value) const {
+  std::string text = view_->document->text;
+  // toml++ counts lines, and code points within them, from 1.
+  const auto offset_of = [&](toml::source_position place) {
+    std::size_t offset = 0;
+    for (std::size_t line = 1; line < place.line; ++line) offset = text.find('\n', offset) + 1;
+    for (std::size_t column = 1; column < place.column; ++column) U8_FWD_1_UNSAFE(text, offset);
+    return offset;
+  };
+  if (const toml::node* node = view_->table->get(key)) {
+    const std::size_t start = offset_of(node->source().begin);
+    return text.replace(start, offset_of(node->source().end) - start, value);
+  }
+  if (view_->table == &view_->document->empty) {
+    return fmt::format("{}\n[{}]\n{} = {}\n", text, view_->name, key, value);
+  }
+  const std::size_t header_end = text.find('\n', offset_of(view_->table->source().begin));
+  return text.insert(std::min(header_end, text.size()), fmt::format("\n{} = {}", key, value));
+}
+
+std::string TomlString(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::string Settings::Canonical(std::string_view key) const {
+  std::ostringstream text;
+  if (const toml::node* node = view_->table->get(key)) text << toml::json_formatter(*node);
+  return text.str();
+}
+
+// toml++ would write the keys in another order, which for factors and models has a meaning. So a
+// '#' counts as a comment if the file says the same without the rest of its line.
+std::string Settings::WithoutComments() const {
+  std::string text = view_->document->text;
+  for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#', at + 1)) {
+    const std::string shorter = std::string(text).erase(at, text.find_first_of("\r\n", at) - at);
+    try {
+      if (toml::parse(shorter) == view_->document->root) text = shorter;
+    } catch (const toml::parse_error&) {
+      // It stood in a string.
+    }
+  }
+  return text;
 }
 
 std::string Settings::Canonical() const {

@@ -80,8 +80,16 @@ class Settings {
   // Throws for the first key below this table that no reader asked for, with the nearest spelling.
   void RejectUnknownKeys() const;
 
+  // The file's text with this table's `key` set to `value`, which is TOML. Comments stay. The table
+  // is a section of the top level, which is added if need be.
+  [[nodiscard]] std::string TextWith(std::string_view key, std::string_view value) const;
+
   // This table's values with sorted keys and no comments: equal text means equal settings.
   [[nodiscard]] std::string Canonical() const;
+  // The same for one of its keys; empty if that is absent.
+  [[nodiscard]] std::string Canonical(std::string_view key) const;
+  // The file's text, less its comments.
+  [[nodiscard]] std::string WithoutComments() const;
 
  private:
   struct View;
@@ -91,5 +99,8 @@ class Settings {
 
   std::shared_ptr<const View> view_;
 };
+
+// `text` as a TOML value, with its quotes.
+[[nodiscard]] std::string TomlString(const std::string& text);
 
 }  // namespace firstsweep

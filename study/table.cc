@@ -13,15 +13,6 @@
 namespace firstsweep {
 namespace {
 
-std::string TsvField(std::string_view text) {
-  if (text.empty()) return std::string(kMissing);
-  std::string field = LooksLikeFormula(text) ? "'" + std::string(text) : std::string(text);
-  if (field.find_first_of("\t\r\n\"") == std::string::npos && Trim(field).size() == field.size()) {
-    return field;
-  }
-  return '"' + ReplaceAll(field, "\"", "\"\"") + '"';
-}
-
 std::size_t LetterCount(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }
@@ -153,6 +144,16 @@ bool LooksLikeFormula(std::string_view text) {
   const std::size_t first = text.find_first_not_of("' \t\r");
   return first != std::string_view::npos &&
          std::string_view("=+-@").find(text[first]) != std::string_view::npos && !ParseNumber(text);
+}
+
+std::string TsvField(std::string_view text) {
+  if (text.empty()) return std::string(kMissing);
+  std::string field = LooksLikeFormula(text) ? "'" + std::string(text) : std::string(text);
+  if (field.find_first_of("\t\r\n\"") == std::string::npos && field.front() != ' ' &&
+      field.back() != ' ') {
+    return field;
+  }
+  return '"' + ReplaceAll(field, "\"", "\"\"") + '"';
 }
 
 std::string FormatTsv(const Table& table) {

@@ -95,6 +95,7 @@ class Table {
 // UTF-8 with tabs. Text that a spreadsheet would run as a formula gets a leading apostrophe,
 // which ReadTable takes off again.
 [[nodiscard]] std::string FormatTsv(const Table& table);
+[[nodiscard]] std::string TsvField(std::string_view text);
 void WriteTable(const std::filesystem::path& file, const Table& table);
 
 // Padded columns for a terminal.

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "study/error.h"
+#include "study/files.h"
 
 namespace firstsweep {
 namespace {
@@ -19,22 +20,21 @@ const std::map<std::string_view, std::string_view>& ProtocolFiles() {
 
 }  // namespace
 
-std::vector<std::string> StudyProtocolNames() {
+std::vector<std::string> ProtocolNames(const std::string& subfolder) {
   std::vector<std::string> names;
   for (const auto& entry : ProtocolFiles()) {
     const std::filesystem::path file(entry.first);
-    if (!file.has_parent_path()) names.push_back(file.stem());
+    if (entry.first == subfolder + file.filename().string()) names.push_back(file.stem());
   }
   return names;
 }
 
-std::string_view BuiltInProtocol(std::string_view name) {
-  const auto found = ProtocolFiles().find(fmt::format("{}.toml", name));
-  if (found == ProtocolFiles().end()) {
-    throw InputError(fmt::format("'{}' is neither a file nor a built-in protocol. {}", name,
-                                 SuggestAmong(name, StudyProtocolNames())));
-  }
-  return found->second;
+std::string ProtocolText(const std::string& file_or_name, const std::string& subfolder) {
+  const auto found = ProtocolFiles().find(fmt::format("{}{}.toml", subfolder, file_or_name));
+  if (found != ProtocolFiles().end()) return std::string(found->second);
+  if (std::filesystem::is_regular_file(file_or_name)) return ReadText(file_or_name, kMebibyte);
+  throw InputError(fmt::format("'{}' is neither a file nor a built-in protocol. {}", file_or_name,
+                               SuggestAmong(file_or_name, ProtocolNames(subfolder))));
 }
 
 }  // namespace firstsweep

@@ -6,10 +6,11 @@
 
 namespace firstsweep {
 
-// The protocols that `init` offers: those at the top of protocols/.
-[[nodiscard]] std::vector<std::string> StudyProtocolNames();
+// Those of `init` lie at the top of protocols/. `subfolder` ends in a slash.
+[[nodiscard]] std::vector<std::string> ProtocolNames(const std::string& subfolder = "");
 
-// The text of protocols/NAME.toml, where NAME may start with a subfolder.
-[[nodiscard]] std::string_view BuiltInProtocol(std::string_view name);
+// The text of a file, or else of protocols/`subfolder`NAME.toml.
+[[nodiscard]] std::string ProtocolText(const std::string& file_or_name,
+                                       const std::string& subfolder = "");
 
 }  // namespace firstsweep

@@ -2,22 +2,15 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
-#include "study/seed.h"
-#include "study/settings.h"
-#include "study/study_folder.h"
-#if __has_include("stimuli/stimulus_options.h")
-#include "stimuli/stimulus_options.h"
-#endif
-#if __has_include("experiment/session_options.h")
-#include "experiment/session_options.h"
-#endif
-#if __has_include("model/model_options.h")
-#include "model/model_options.h"
-#endif
-#if __has_include("analysis/analysis_options.h")
 #include "analysis/analysis_options.h"
-#endif
+#include "experiment/session_options.h"
+#include "model/model_options.h"
+#include "stimuli/manifest.h"
+#include "stimuli/stimulus_options.h"
+#include "study/progress.h"
+#include "study/study_folder.h"
 
 namespace firstsweep {
 
@@ -29,28 +22,35 @@ struct Protocol {
   std::string name;
   std::string title;
   Seed seed;
-#if __has_include("stimuli/stimulus_options.h")
   StimulusOptions stimuli;
-#endif
-#if __has_include("experiment/session_options.h")
   SessionOptions session;
-#endif
-#if __has_include("model/model_options.h")
-  ModelOptions models;
-#endif
-#if __has_include("analysis/analysis_options.h")
+  std::vector<ModelSpec> models;
   AnalysisOptions analysis;
-#endif
 };
 
 // Refuses keys that no module knows.
 [[nodiscard]] Protocol ReadProtocol(const Settings& settings);
+// The key `format`, which every protocol may have.
+void ReadFormat(const Settings& settings);
 
 struct Study {
   StudyFolder folder;
   Protocol protocol;
+
+  // By OpenStimuli.
+  [[nodiscard]] Manifest Stimuli() const;
 };
 
+[[nodiscard]] bool IsStudy(const std::filesystem::path& root);
 [[nodiscard]] Study OpenStudy(const std::filesystem::path& root);
+
+// What each step of the work is given.
+struct Invocation {
+  // As typed, for provenance.
+  std::string command_line;
+  Progress progress;
+  // Whether results that exist may be replaced.
+  bool force = false;
+};
 
 }  // namespace firstsweep

@@ -45,10 +45,12 @@ FloatArray ReadNpy(const std::filesystem::path& file) {
   return array;
 }
 
-void WriteNpy(const std::filesystem::path& file, const FloatArray& array) {
-  WriteFile(file, NpyHeader(array.shape)
-                      .append(reinterpret_cast<const char*>(array.values.data()),
-                              array.values.size() * sizeof(float)));
+void WriteNpy(const std::filesystem::path& file, const FloatArray& array, Durability durability) {
+  WriteFile(file,
+            NpyHeader(array.shape)
+                .append(reinterpret_cast<const char*>(array.values.data()),
+                        array.values.size() * sizeof(float)),
+            durability);
 }
 
 std::string NpyHeader(const std::vector<std::size_t>& shape) {

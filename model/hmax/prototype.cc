@@ -9,6 +9,7 @@
 
 #include "model/hmax/array_files.h"
 #include "study/files.h"
+#include "study/hash.h"
 #include "study/provenance.h"
 #include "study/table.h"
 
@@ -70,6 +71,21 @@ Prototype CutPrototype(const C1Band& band, int size, int row, int column) {
     }
   }
   return prototype;
+}
+
+cv::Rect PixelsUnder(const HmaxOptions& options, int band, int row, int column, int size) {
+  const int step = options.pool_steps[band];
+  const int side = (size + options.pool_overlap - 1) * step;
+  return {column * step, row * step, side, side};
+}
+
+std::string HashOfPrototypes(const PrototypeSet& prototypes) {
+  std::string bytes;
+  for (const Prototype& prototype : prototypes) {
+    bytes.append(reinterpret_cast<const char*>(prototype.values.data()),
+                 prototype.values.size() * sizeof(float));
+  }
+  return Sha256(bytes);
 }
 
 std::vector<int> FolderOrder(const PrototypeSet& prototypes) {

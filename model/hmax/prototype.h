@@ -30,6 +30,12 @@ using PrototypeSet = std::vector<Prototype>;
 // The patch whose top left cell is at `row` and `column`. It must fit.
 [[nodiscard]] Prototype CutPrototype(const C1Band& band, int size, int row, int column);
 
+// The pixels that a patch's cells pool over, in a band counted from 0.
+[[nodiscard]] cv::Rect PixelsUnder(const HmaxOptions& options, int band, int row, int column,
+                                   int size);
+
+[[nodiscard]] std::string HashOfPrototypes(const PrototypeSet& prototypes);
+
 // The order of a prototype folder, and of `features`: by size, and otherwise as given.
 [[nodiscard]] std::vector<int> FolderOrder(const PrototypeSet& prototypes);
 

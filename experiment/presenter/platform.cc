@@ -1,0 +1,22 @@
+#include "experiment/presenter/platform.h"
+
+#include "experiment/presenter/gl.h"
+
+namespace firstsweep {
+
+// A swap may return at once, but drawing into the next buffer has to wait for it.
+void Platform::Swap(Flip& flip) {
+  SDL_GL_SwapWindow(window_);
+  FIRSTSWEEP_GL(glBegin)(GL_POINTS);
+  FIRSTSWEEP_GL(glVertex2i)(1, 1);
+  FIRSTSWEEP_GL(glEnd)();
+  FIRSTSWEEP_GL(glFinish)();
+  flip.onset_s = MonotonicNow();
+}
+
+void Platform::Describe(ScreenInfo& screen) const {
+  screen.onset_source = "estimate";
+  screen.facts["keys"] = "stamped when SDL is pumped";
+}
+
+}  // namespace firstsweep

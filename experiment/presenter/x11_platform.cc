@@ -1,0 +1,118 @@
+// Onsets from GLX_OML_sync_control, and keys from XInput2's raw events on a connection of their
+// own.
+#include <cmath>
+#include <string>
+
+#include "experiment/presenter/platform.h"
+
+// Xlib's macros must come after our own headers.
+// clang-format off
+#include <SDL.h>
+#include <SDL_syswm.h>
+#include <GL/glx.h>
+#include <X11/extensions/XInput2.h>
+// clang-format on
+
+namespace firstsweep {
+namespace {
+
+// X adds this to Linux's key codes.
+constexpr int kKeyCodeOffset = 8;
+
+template <typename Function>
+Function LoadGlx(const char* name) {
+  return reinterpret_cast<Function>(SDL_GL_GetProcAddress(name));
+}
+
+class X11Platform : public Platform {
+ public:
+  X11Platform(SDL_Window* window, InputQueue& input) : Platform(window) {
+    SDL_SysWMinfo info;
+    SDL_VERSION(&info.version);
+    SDL_GetWindowWMInfo(window, &info);
+    display_ = info.info.x11.display;
+    drawable_ = info.info.x11.window;
+    // The functions exist even where they cannot be used; only this list tells.
+    const auto list = LoadGlx<decltype(&glXQueryExtensionsString)>("glXQueryExtensionsString");
+    const char* extensions = list == nullptr ? nullptr : list(display_, DefaultScreen(display_));
+    if (extensions != nullptr &&
+        std::string_view(extensions).find("GLX_OML_sync_control") != std::string::npos) {
+      swap_ = LoadGlx<PFNGLXSWAPBUFFERSMSCOMLPROC>("glXSwapBuffersMscOML");
+      wait_ = LoadGlx<PFNGLXWAITFORSBCOMLPROC>("glXWaitForSbcOML");
+    }
+    int ignored = 0;
+    xwayland_ = XQueryExtension(display_, "XWAYLAND", &ignored, &ignored, &ignored) != 0;
+    ListenToKeys(input);
+  }
+
+  void Swap(Flip& flip) override {
+    if (swap_ == nullptr) return Platform::Swap(flip);
+    const double handed_over_s = MonotonicNow();
+    // A target of 0 has passed, which with a divisor of 1 means the next refresh, never a tear.
+    const std::int64_t wanted = swap_(display_, drawable_, 0, 1, 0);
+    std::int64_t time_us = 0;
+    std::int64_t refresh = 0;
+    std::int64_t swaps = 0;
+    if (wanted < 0 || wait_(display_, drawable_, wanted, &time_us, &refresh, &swaps) == 0) return;
+    // Drivers have answered with 0, and with an earlier frame's time. A true onset, which is that
+    // of the first line of the picture, can lie a little ahead.
+    const double onset_s = static_cast<double>(time_us) / 1e6;
+    if (onset_s > handed_over_s - 0.001 && onset_s < MonotonicNow() + 0.005)
+      flip = {onset_s, refresh};
+  }
+
+  [[nodiscard]] bool StampsKeys() const override { return listener_.joinable(); }
+
+  void Describe(ScreenInfo& screen) const override {
+    Platform::Describe(screen);
+    if (swap_ != nullptr) screen.onset_source = "oml_sync_control";
+    if (StampsKeys()) screen.facts["keys"] = "XInput2 raw events, stamped on arrival";
+    if (xwayland_) {
+      screen.unfit =
+          "This is Xwayland, whose frame times are not the screen's. Unset SDL_VIDEODRIVER to use "
+          "Wayland itself, or log in to an X11 session.";
+    }
+  }
+
+ private:
+  void ListenToKeys(InputQueue& input) {
+    keyboard_.reset(XOpenDisplay(DisplayString(display_)));
+    int major = 2;
+    int minor = 2;
+    if (!keyboard_ || XIQueryVersion(keyboard_.get(), &major, &minor) != Success) return;
+    std::array<unsigned char, XIMaskLen(XI_LASTEVENT)> bits{};
+    XISetMask(bits.data(), XI_RawKeyPress);
+    XISetMask(bits.data(), XI_RawKeyRelease);
+    XIEventMask mask{XIAllMasterDevices, bits.size(), bits.data()};
+    XISelectEvents(keyboard_.get(), DefaultRootWindow(keyboard_.get()), &mask, 1);
+    XSync(keyboard_.get(), False);
+    listener_ = WatchForInput(
+        ConnectionNumber(keyboard_.get()), [display = keyboard_.get(), &input](double time_s) {
+          while (XPending(display) > 0) {
+            XEvent event;
+            XNextEvent(display, &event);
+            if (XGetEventData(display, &event.xcookie) == 0) continue;
+            input.KeyChanged(static_cast<XIRawEvent*>(event.xcookie.data)->detail - kKeyCodeOffset,
+                             event.xcookie.evtype == XI_RawKeyPress, time_s);
+            XFreeEventData(display, &event.xcookie);
+          }
+          return true;
+        });
+  }
+
+  Display* display_ = nullptr;
+  GLXDrawable drawable_ = 0;
+  PFNGLXSWAPBUFFERSMSCOMLPROC swap_ = nullptr;
+  PFNGLXWAITFORSBCOMLPROC wait_ = nullptr;
+  bool xwayland_ = false;
+  std::unique_ptr<Display, int (*)(Display*)> keyboard_{nullptr, XCloseDisplay};
+  std::jthread listener_;
+};
+
+}  // namespace
+
+std::unique_ptr<Platform> MakeX11Platform(SDL_Window* window, InputQueue& input) {
+  return std::make_unique<X11Platform>(window, input);
+}
+
+}  // namespace firstsweep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "workflow/protocol.h"
+
+namespace firstsweep {
+
+struct InitRequest {
+  std::filesystem::path study;
+  // A built-in name or a file.
+  std::string protocol;
+  // Those that are given replace the protocol's.
+  std::filesystem::path targets;
+  std::filesystem::path distractors;
+  std::filesystem::path table;
+  std::filesystem::path groups;
+  std::optional<std::uint64_t> seed;
+};
+
+// Nothing is written unless the protocol is valid and there are enough photographs.
+Study InitStudy(const InitRequest& request, const Invocation& invocation);
+
+// Starts a study from the text of its protocol.
+Study CreateStudy(const std::filesystem::path& root, const std::string& protocol);
+
+// The BIDS descriptions of the data set and its tables. Those that users edit are never replaced.
+void WriteSidecars(const Study& study);
+
+}  // namespace firstsweep

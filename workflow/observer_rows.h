@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "study/table.h"
+#include "workflow/protocol.h"
+
+namespace firstsweep {
+
+// The trial table of observers that answer without a session: models and simulated ones.
+class ObserverRows {
+ public:
+  explicit ObserverRows(const StimulusOptions& options);
+
+  void Add(const std::string& observer, const std::string& group, const ManifestEntry& stimulus,
+           bool yes, std::optional<double> score,
+           std::optional<double> response_time_s = std::nullopt);
+  void Write(const std::filesystem::path& folder) const;
+
+ private:
+  const StimulusOptions& options_;
+  Table table_;
+};
+
+inline constexpr std::string_view kTrialsFile = "trials.tsv";
+
+}  // namespace firstsweep

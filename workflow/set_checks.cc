@@ -1,0 +1,69 @@
+#include "workflow/set_checks.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "analysis/statistics/roc.h"
+#include "stimuli/image_io.h"
+#include "study/files.h"
+#include "study/text.h"
+
+namespace firstsweep {
+namespace {
+
+constexpr std::array<std::pair<const char*, double PictureMeasures::*>, 4> kCues = {
+    {{"luminance", &PictureMeasures::luminance},
+     {"contrast", &PictureMeasures::contrast},
+     {"sharpness", &PictureMeasures::sharpness},
+     {"source_size", &PictureMeasures::size_px}}};
+
+// A cue gives the class away in either direction, so here the AUC is that of the better one.
+Table Shortcuts(const MeasuredSet& set, const std::set<std::string>& classes) {
+  Table table({"cue", "auc", "higher_in"});
+  for (const auto& [name, member] : kCues) {
+    ClassScores scores;
+    for (std::size_t i = 0; i < set.labels.size(); ++i)
+      scores.Add(set.measures[i].*member, set.labels[i] == *classes.begin());
+    const double auc = MeasureRoc(scores)->auc;
+    table.AddRow({name, Rounded(std::max(auc, 1 - auc), 3),
+                  auc > 0.5 ? *classes.begin() : *classes.rbegin()});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string WriteSetChecks(const std::filesystem::path& folder, const MeasuredSet& set) {
+  WriteFile(folder / "contact_sheet.png", EncodePng(ContactSheet(set.sheet)));
+  Table measures(
+      {"image", "label", kCues[0].first, kCues[1].first, kCues[2].first, kCues[3].first});
+  for (std::size_t i = 0; i < set.names.size(); ++i) {
+    std::vector<Cell> cells = {set.names[i], set.labels[i]};
+    for (const auto& cue : kCues)
+      cells.emplace_back(static_cast<float>(set.measures[i].*cue.second));
+    measures.AddRow(cells);
+  }
+  WriteTable(folder / "measures.tsv", measures);
+
+  std::string summary;
+  if (set.matching) {
+    WriteTable(folder / "matching.tsv", *set.matching);
+    summary += FormatAligned(*set.matching);
+  }
+  if (const std::set<std::string> classes(set.labels.begin(), set.labels.end());
+      classes.size() == 2) {
+    const Table shortcuts = Shortcuts(set, classes);
+    WriteTable(folder / "shortcuts.tsv", shortcuts);
+    summary += "How well one cue alone tells the classes apart (0.5 is not at all):\n" +
+               FormatAligned(shortcuts);
+  }
+  Table twins({"image", "twin", "correlation"});
+  for (const NearTwin& twin : FindNearTwins(set.measures)) {
+    twins.AddRow({set.names[twin.picture], set.names[twin.twin], Rounded(twin.correlation, 3)});
+  }
+  WriteTable(folder / "near_twins.tsv", twins);
+  return summary + fmt::format("{} with a near twin.\n", Counted(twins.RowCount(), "image"));
+}
+
+}  // namespace firstsweep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stimuli/contact_sheet.h"
+#include "stimuli/measures.h"
+#include "study/table.h"
+
+namespace firstsweep {
+
+// A set of pictures, with an element of each list for each of them.
+struct MeasuredSet {
+  std::vector<std::string> names;
+  std::vector<std::string> labels;
+  std::vector<PictureMeasures> measures;
+  // How far apart they were before and after matching, if they were matched.
+  std::optional<Table> matching;
+  // A few of them to look at.
+  std::vector<SheetRow> sheet;
+};
+
+// Writes contact_sheet.png, measures.tsv, near_twins.tsv, matching.tsv and, for two classes,
+// shortcuts.tsv. Returns what the user should know of them.
+std::string WriteSetChecks(const std::filesystem::path& folder, const MeasuredSet& set);
+
+}  // namespace firstsweep

@@ -49,6 +49,8 @@ add_subdirectory(experiment/presenter)
 add_subdirectory(workflow)
 add_subdirectory(app)
 
+include(cmake/Install.cmake)
+
 if(FIRSTSWEEP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -15,8 +15,8 @@ build_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
-  libx11-xcb-dev libxcb-present-dev libxtst-dev sway x11-xkb-utils xdotool xkb-data xvfb
-  chromium octave python3-numpy python3-pil python3-scipy
+  libxcb-present-dev libxtst-dev sway x11-xkb-utils xdotool xkb-data xvfb
+  chromium octave python3-numpy
 )
 
 # shellcheck source=cmake/install-packages.sh

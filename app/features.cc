@@ -1,6 +1,7 @@
 #include "workflow/tools/features.h"
 
 #include "app/command.h"
+#include "model/hmax/c2.h"
 
 namespace firstsweep {
 
@@ -20,6 +21,8 @@ void AddFeaturesCommand(CLI::App& app, Invocation& invocation) {
   AddText(
       command, "--protocol", [&](const std::string& file) { request.hmax = LoadHmaxOptions(file); },
       "A TOML file whose [hmax] sets the model's parameters");
+  command.add_flag_callback("--avx2", HoldToAvx2,
+                            "Use no AVX-512, to time what most machines have");
   AddForce(command, invocation);
   command.callback([&] { fmt::print("{}", ComputeFeatures(request, invocation)); });
 }

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <csignal>
 #include <opencv2/core/utility.hpp>
@@ -73,6 +74,9 @@ int RunCommandLine(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A file size limit then fails the write, which has a message, instead of killing the program.
   (void)std::signal(SIGXFSZ, SIG_IGN);
+  // Each image needs a few large blocks. Kept by the allocator, they cost no page faults.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   // Work is shared out by image, so threads inside each OpenCV call would only compete.
   cv::setNumThreads(0);
   const auto report = [](const char* message, int status) {

@@ -11,6 +11,8 @@ namespace firstsweep {
 namespace {
 
 constexpr double kClosingScreenS = 1.5;
+// Some compositors report a frame only once the next has come.
+constexpr int kResponseFrames = 2;
 
 // Each step returns whether the sitting goes on.
 class Sitting {
@@ -129,7 +131,7 @@ class Sitting {
     const bool is_target = trial.entry.truth == plan_.images.target_label;
     return {
         .frames = {{fixation, image, masked ? soa - image : 0, masked ? frames(timing.mask_ms) : 0,
-                    1}},
+                    kResponseFrames}},
         .triggers = {{serial.fixation_code, is_target ? serial.target_code : serial.distractor_code,
                       0, serial.mask_code, 0}},
         .deadline_s = timing.deadline_ms / 1000,

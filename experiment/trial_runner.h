@@ -9,7 +9,7 @@
 namespace firstsweep {
 
 struct TrialPlan {
-  // The response phase has one frame, which stays.
+  // The last frame of the response phase stays.
   ByPhase<int> frames;
   ByPhase<int> triggers;
   double deadline_s = 0;

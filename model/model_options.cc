@@ -71,7 +71,7 @@ void ModelSpec::Check() const {
   RequireOption(features || art.budget == ArtBudget::kRanked, "budget",
                 "needs a number of features");
   RequireWithin(runs, 1, 1000, "runs");
-  RequireWithin(svm_cost, 1e-6, 1e4, "svm_cost");
+  RequireWithin(SvmCost(), 1e-6, 1e4, "svm_cost");
   RequireWithin(pixel_rows, 1, 512, "height_px");
   hmax.Check();
   art.Check();

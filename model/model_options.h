@@ -35,9 +35,10 @@ struct ModelSpec {
   // The random patches that the genetic and the greedy selection choose from.
   std::optional<int> pool;
   int runs = 10;
-  double svm_cost = 1;
-  // Whether each feature is scaled to SD 1 over the training images.
-  bool standardize = false;
+  // The SVM's C, and whether each feature is first scaled to SD 1 over the training images. By
+  // default 1 and no, as in the papers; for the greedy selection 0.3 and yes.
+  std::optional<double> svm_cost;
+  std::optional<bool> standardize;
   // The height that the pixel baseline shrinks pictures to.
   int pixel_rows = 32;
   HmaxOptions hmax;
@@ -51,6 +52,12 @@ struct ModelSpec {
   // For all but ART, with the defaults filled in.
   [[nodiscard]] int FeatureCount() const;
   [[nodiscard]] int PoolSize() const;
+  [[nodiscard]] double SvmCost() const {
+    return svm_cost.value_or(method == Method::kGreedy ? 0.3 : 1);
+  }
+  [[nodiscard]] bool Standardizes() const {
+    return standardize.value_or(method == Method::kGreedy);
+  }
   void Check() const;
 };
 

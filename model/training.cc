@@ -166,7 +166,7 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
                                           ? Halves(pool, training.fit, seed.Derive("halves"))
                                           : std::array{pool, FeaturesFor(model, bank, selection)};
       model.evolution =
-          Evolve(examples, judges, spec.genetic, spec.svm_cost, seed.Derive("evolve"));
+          Evolve(examples, judges, spec.genetic, spec.SvmCost(), seed.Derive("evolve"));
       chosen = SelectedColumns(model.evolution->last_population.front());
     }
     for (int& column : chosen) column = model.columns[column];
@@ -177,9 +177,9 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
   }
   ParallelFor(models.size(), [&](std::size_t i) {
     const LabelledFeatures features = FeaturesFor(bank.models[i], bank, fit);
-    bank.models[i].classifier = models[i].standardize
-                                    ? FitStandardizedSvm(features, models[i].svm_cost)
-                                    : FitLinearSvm(features, models[i].svm_cost).classifier;
+    bank.models[i].classifier = models[i].Standardizes()
+                                    ? FitStandardizedSvm(features, models[i].SvmCost())
+                                    : FitLinearSvm(features, models[i].SvmCost()).classifier;
   });
   return bank;
 }

@@ -2,41 +2,35 @@ find_package(benchmark REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# Tests spend their time in the libraries, so optimising them would only slow the build.
+add_compile_options(-O0)
+
 firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/support)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC firstsweep_study GTest::gmock rapidcheck)
+set_source_files_properties(support/test_main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(test_support PUBLIC firstsweep_workflow GTest::gmock rapidcheck hwy::hwy)
 target_compile_definitions(test_support PRIVATE
   FIRSTSWEEP_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FIRSTSWEEP_PROGRAM="$<TARGET_FILE:firstsweep>")
 
-# Makes NAME_test from FOLDER, less the subfolders named after it.
-function(firstsweep_test name folder library)
-  firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${ARGN})
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE test_support ${library})
-  add_test(NAME ${name} COMMAND ${name}_test)
-endfunction()
+# One program holds the tests of all modules, since most of the build time is GoogleMock's headers.
+firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} bench rig support threads)
+add_executable(modules_test ${sources})
+target_link_libraries(modules_test PRIVATE test_support)
+add_dependencies(modules_test firstsweep)
+add_test(NAME modules COMMAND modules_test)
 
-firstsweep_test(study study firstsweep_study)
-firstsweep_test(statistics analysis/statistics firstsweep_statistics)
-firstsweep_test(analysis analysis firstsweep_analysis statistics)
-firstsweep_test(stimuli stimuli firstsweep_stimuli)
-firstsweep_test(hmax model/hmax "firstsweep_hmax;hwy::hwy")
-firstsweep_test(model model firstsweep_model hmax)
-firstsweep_test(experiment experiment firstsweep_experiment presenter)
-firstsweep_test(presenter experiment/presenter firstsweep_presenter)
-firstsweep_test(workflow workflow firstsweep_workflow)
-firstsweep_test(app app firstsweep_workflow)
+add_executable(threads_test threads/threads_test.cc)
+target_link_libraries(threads_test PRIVATE
+  firstsweep_model firstsweep_analysis firstsweep_presenter GTest::gtest_main)
+add_test(NAME threads COMMAND threads_test)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/rig/CMakeLists.txt)
-  add_subdirectory(rig)
-endif()
+add_subdirectory(rig)
 
-file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cc)
-foreach(source IN LISTS benchmarks)
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE firstsweep_hmax benchmark::benchmark)
-endforeach()
+# Built here for the compiler's warnings and clang-tidy; package_test.sh builds it as users do.
+add_executable(c2_example ${PROJECT_SOURCE_DIR}/examples/c2/c2.cc)
+target_link_libraries(c2_example PRIVATE firstsweep_hmax)
+
+add_executable(layers_bench bench/layers_bench.cc)
+target_link_libraries(layers_bench PRIVATE firstsweep_hmax benchmark::benchmark)
+add_executable(timing_bench bench/timing_bench.cc)
+target_link_libraries(timing_bench PRIVATE rig)

@@ -38,7 +38,7 @@ std::string LookOf(const Series& series) {
     case Style::kSymbols:
       return fmt::format("points lc rgb '#{}' pt {} ps 0.55", colour, symbol);
     case Style::kObservers:
-      return fmt::format("points lc rgb '#90{}' pt {} ps 0.35", colour, symbol - 1);
+      return fmt::format("points lc rgb '#70{}' pt {} ps 0.35", colour, symbol - 1);
     case Style::kLine:
       return fmt::format("lines lc rgb '#{}' lw 2", colour);
     case Style::kThinLine:
@@ -152,7 +152,7 @@ std::string FigureScript(const Figure& figure) {
   }
   body += "unset multiplot\nunset output\n";
   return fmt::format(
-      "set encoding utf8\nset terminal svg size {1},{2} dynamic noenhanced font 'DejaVu Sans,12' "
+      "set encoding utf8\nset terminal svg size {1},{2} fixed noenhanced font 'DejaVu Sans,12' "
       "background 'white'\n"
       "set output '{0}.svg'\n{5}reset\nset terminal pdfcairo size {3},{4} noenhanced font 'DejaVu "
       "Sans,9' linewidth 0.7\n"

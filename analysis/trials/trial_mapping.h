@@ -14,7 +14,7 @@ struct TrialMapping {
   std::vector<std::string> columns;
   // A row must pass them all: "COLUMN" (not empty), "COLUMN=A,B" or "COLUMN!=A,B".
   std::vector<std::string> where;
-  // "VALUE=CLASS", for values of `truth` and `response`.
+  // "VALUE=CLASS", for values of `truth`, `response` and `correct`.
   std::vector<std::string> labels;
   // "s" or "ms".
   std::string time_unit;

@@ -123,9 +123,13 @@ class TrialReader {
     return id;
   }
 
-  NameId ClassOf(const std::string& value) {
+  [[nodiscard]] std::string Relabelled(const std::string& value) const {
     const auto label = labels_.empty() ? labels_.end() : labels_.find(ValueKey(value));
-    return AddByKey(table_.classes, class_keys_, label == labels_.end() ? value : label->second);
+    return label == labels_.end() ? value : label->second;
+  }
+
+  NameId ClassOf(const std::string& value) {
+    return AddByKey(table_.classes, class_keys_, Relabelled(value));
   }
 
   void ReadNames(const Table& file, const TrialColumns& columns, std::size_t row, Trial& trial) {
@@ -231,7 +235,8 @@ class TrialReader {
       static const std::map<std::string, bool> kWords = {
           {"1", true},      {"true", true}, {"yes", true},        {"correct", true}, {"0", false},
           {"false", false}, {"no", false},  {"incorrect", false}, {"wrong", false}};
-      const auto found = kWords.find(ValueKey(file.Text(row, *columns.correct)));
+      const auto found =
+          kWords.find(ValueKey(Relabelled(std::string(file.Text(row, *columns.correct)))));
       if (found == kWords.end()) {
         throw InputError(fmt::format(
             "{}: '{}' in column '{}' is neither right nor wrong. Write 1 or 0.", file.Where(row),

@@ -19,7 +19,7 @@
 namespace firstsweep {
 namespace {
 
-constexpr double kLongestFeedbackWaitS = 0.1;
+constexpr double kLongestFeedbackWaitS = 0.06;
 
 class WaylandPlatform : public Platform {
  public:

@@ -1,6 +1,7 @@
 #include "model/hmax/c2.h"
 
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -135,6 +136,8 @@ std::vector<float> C2Layer::Compute(const C1Pyramid& c1, std::optional<double> t
 std::vector<Match> C2Layer::Locate(const C1Pyramid& c1) const {
   return Search(c1, /*locate=*/true);
 }
+
+void HoldToAvx2() { hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL); }
 
 float Tuned(float distance, const Prototype& prototype, std::optional<double> sigma) {
   if (!sigma) return distance;

@@ -47,6 +47,9 @@ class C2Layer {
   std::vector<SameSize> sizes_;
 };
 
+// Keeps the kernels to AVX2, to time what most machines have. Call it before any other work.
+void HoldToAvx2();
+
 // The C2 value of a distance.
 [[nodiscard]] float Tuned(float distance, const Prototype& prototype, std::optional<double> sigma);
 

@@ -8,8 +8,8 @@
 
 namespace firstsweep {
 
-TempFolder::TempFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "firstsweep-XXXXXX";
+TempFolder::TempFolder(const std::filesystem::path& parent) {
+  std::string name = parent / "firstsweep-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category());
   path_ = name;
 }

@@ -172,11 +172,12 @@ std::string Evaluate(const LearningRequest& request, Experiment experiment,
                      std::optional<Shard> shard, const Invocation& invocation) {
   ModelSpec model = request.model;
   model.name = NameOf(kMethodNames, model.method);
-  model.key = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {} {}", model.features.value_or(0), model.pool.value_or(0),
-      model.art.vigilance, model.art.best_matches, NameOf(kArtBudgetNames, model.art.budget),
-      model.svm_cost, model.standardize, model.hmax.C1Key(), fmt::join(model.hmax.patch_sizes, " "),
-      model.hmax.patch_band, model.hmax.tuning_sigma.value_or(0));
+  model.key =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", model.features.value_or(0),
+                  model.pool.value_or(0), model.art.vigilance, model.art.best_matches,
+                  NameOf(kArtBudgetNames, model.art.budget), model.SvmCost(), model.Standardizes(),
+                  model.hmax.C1Key(), fmt::join(model.hmax.patch_sizes, " "), model.hmax.patch_band,
+                  model.hmax.tuning_sigma.value_or(0));
   experiment.name = "evaluate";
   experiment.datasets = {"images"};
   experiment.models = {model.name};

@@ -1,0 +1,3 @@
+# Gives firstsweep::hmax, and the modules below it.
+include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Targets.cmake)

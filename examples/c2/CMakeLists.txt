@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(c2 CXX)
+find_package(firstsweep 0.1 REQUIRED)
+add_executable(c2 c2.cc)
+target_link_libraries(c2 PRIVATE firstsweep::hmax)

@@ -30,7 +30,7 @@ std::vector<Family> ChooseFamilies(const Observations& observations,
   for (const GroupPair& pair : options.comparisons) add(pair, true);
   std::vector<NameId> groups = observations.Groups();
   std::erase_if(groups, [&](NameId group) { return names[group].ends_with(kFixedSuffix); });
-  const bool all_pairs = options.comparisons.empty() && groups.size() <= kMostGroupsPairedFreely;
+  const bool all_pairs = groups.size() <= kMostGroupsPairedFreely;
   for (std::size_t a = 0; a < groups.size(); ++a) {
     for (std::size_t b = a + 1; b < groups.size(); ++b) {
       if (all_pairs ||

@@ -39,8 +39,8 @@ struct Family {
   [[nodiscard]] bool Testable() const { return a != kNoName && b != kNoName; }
 };
 
-// The declared families, then one for each other pair of participants and a model. Each family is
-// corrected by itself, so that more groups change no earlier result.
+// The declared families, then one for each other pair: all among a few groups, else participants
+// and a model. Each family is corrected by itself, so that more groups change no earlier result.
 [[nodiscard]] std::vector<Family> CompareGroups(const Observations& observations,
                                                 const Bootstrap& bootstrap,
                                                 const AnalysisOptions& options);

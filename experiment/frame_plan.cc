@@ -26,24 +26,29 @@ WantedTiming TimingOf(const TimingOptions& timing, const StimulusOptions& stimul
 
 FramePlan PlanFrames(const WantedTiming& wanted, double refresh_hz) {
   FramePlan plan{.refresh_hz = refresh_hz, .fits = true};
-  const auto nearest = [&](double wanted_ms) {
-    const int frames = FramesFor(wanted_ms, refresh_hz);
+  const auto nearest = [&](double wanted_ms, int frames) {
     const double shown_ms = 1000 * frames / refresh_hz;
     plan.fits = plan.fits && std::abs(shown_ms - wanted_ms) <= wanted.timing.tolerance_ms;
     return PlannedDuration{wanted_ms, frames, shown_ms};
   };
-  plan.image = nearest(wanted.timing.image_ms);
+  plan.image = nearest(wanted.timing.image_ms, FramesFor(wanted.timing.image_ms, refresh_hz));
   std::set<int> different;
   for (const double soa_ms : wanted.soas_ms) {
-    plan.soas.push_back(nearest(soa_ms));
+    plan.soas.push_back(
+        nearest(soa_ms, plan.image.frames + BlankFrames(wanted.timing, soa_ms, refresh_hz)));
     plan.fits = different.insert(plan.soas.back().frames).second && plan.fits;
   }
-  if (!plan.soas.empty()) plan.mask = nearest(wanted.timing.mask_ms);
+  if (!plan.soas.empty())
+    plan.mask = nearest(wanted.timing.mask_ms, FramesFor(wanted.timing.mask_ms, refresh_hz));
   return plan;
 }
 
 int FramesFor(double duration_ms, double refresh_hz) {
   return std::max(1, static_cast<int>(std::lround(duration_ms * refresh_hz / 1000)));
+}
+
+int BlankFrames(const TimingOptions& timing, double soa_ms, double refresh_hz) {
+  return static_cast<int>(std::lround((soa_ms - timing.image_ms) * refresh_hz / 1000));
 }
 
 Table FrameTable(const FramePlan& plan) {

@@ -40,7 +40,10 @@ struct FramePlan {
 [[nodiscard]] WantedTiming TimingOf(const TimingOptions& timing, const StimulusOptions& stimuli);
 [[nodiscard]] int FramesFor(double duration_ms, double refresh_hz);
 
-// The nearest that a screen can do. No phase gets less than one frame.
+// The empty frames between image and mask. Each phase is rounded by itself.
+[[nodiscard]] int BlankFrames(const TimingOptions& timing, double soa_ms, double refresh_hz);
+
+// The nearest that a screen can do. Image and mask get at least one frame.
 [[nodiscard]] FramePlan PlanFrames(const WantedTiming& wanted, double refresh_hz);
 
 // A line for each duration: wanted, frames, shown.

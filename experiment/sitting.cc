@@ -125,12 +125,12 @@ class Sitting {
         plan_.seed.Derive("fixation").Derive(record_.enrolment.id).Derive(trial.entry.stimulus));
     const int fixation =
         frames(std::lerp(timing.fixation_ms.front(), timing.fixation_ms.back(), random.Uniform()));
-    const int soa = frames(SoaMs(timing, trial.entry.condition));
+    const int blank = BlankFrames(timing, SoaMs(timing, trial.entry.condition), record_.refresh_hz);
     const int image = frames(timing.image_ms);
     const bool masked = !trial.mask.empty();
     const bool is_target = trial.entry.truth == plan_.images.target_label;
     return {
-        .frames = {{fixation, image, masked ? soa - image : 0, masked ? frames(timing.mask_ms) : 0,
+        .frames = {{fixation, image, masked ? blank : 0, masked ? frames(timing.mask_ms) : 0,
                     kResponseFrames}},
         .triggers = {{serial.fixation_code, is_target ? serial.target_code : serial.distractor_code,
                       0, serial.mask_code, 0}},

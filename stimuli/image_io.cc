@@ -91,7 +91,9 @@ cv::Mat DecodeWithinLimit(std::string_view bytes, int flags, std::string_view na
   cv::Mat picture;
   BoundedAllocator::decoding = true;
   try {
-    picture = cv::imdecode(cv::_InputArray(bytes.data(), static_cast<int>(bytes.size())), flags);
+    picture = cv::imdecode(cv::_InputArray(reinterpret_cast<const unsigned char*>(bytes.data()),
+                                           static_cast<int>(bytes.size())),
+                           flags);
   } catch (const TooManyPixels& size) {
     BoundedAllocator::decoding = false;
     throw InputError(fmt::format("{}: is {} x {} pixels, over the limit of {} million. Shrink it.",

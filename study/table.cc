@@ -13,6 +13,8 @@
 namespace firstsweep {
 namespace {
 
+int LooseLetter(unsigned char letter) { return letter == ' ' ? '_' : std::tolower(letter); }
+
 std::size_t LetterCount(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }
@@ -31,7 +33,8 @@ Table::Table(std::vector<std::string> columns, std::string source)
 std::optional<std::size_t> Table::FindColumn(std::string_view name) const {
   for (const bool exactly : {true, false}) {
     const auto fits = [&](const std::string& column) {
-      return exactly ? column == name : EqualsIgnoringCase(column, name);
+      return exactly ? column == name
+                     : std::ranges::equal(column, name, {}, LooseLetter, LooseLetter);
     };
     const auto count = std::ranges::count_if(columns_, fits);
     if (count == 1) return std::ranges::find_if(columns_, fits) - columns_.begin();

@@ -45,7 +45,8 @@ class Table {
   // The file that it was read from.
   [[nodiscard]] const std::string& Source() const { return source_; }
 
-  // The exact name wins; failing that, the only one that differs in letter case.
+  // The exact name wins; failing that, the only one that differs in letter case, or has spaces for
+  // underscores.
   [[nodiscard]] std::optional<std::size_t> FindColumn(std::string_view name) const;
   // Throws an InputError with the nearest spelling.
   [[nodiscard]] std::size_t Column(std::string_view name) const;

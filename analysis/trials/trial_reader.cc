@@ -153,9 +153,11 @@ class TrialReader {
 
     std::string condition;
     for (const std::size_t column : columns.condition) {
-      const std::string level = file.IsMissing(row, column) && file.Text(row, column) != "None"
-                                    ? std::string(kOnlyCondition)
-                                    : std::string(file.Text(row, column));
+      // Where model-vs-human has one condition, people's files say 0 and networks' files NaN.
+      const std::string_view unnamed = columns.model_vs_human ? "0" : kOnlyCondition;
+      const std::string level(file.IsMissing(row, column) && file.Text(row, column) != "None"
+                                  ? unnamed
+                                  : file.Text(row, column));
       condition +=
           columns.condition.size() == 1
               ? level
@@ -344,22 +346,27 @@ TrialTable ReadTrials(std::span<const std::filesystem::path> files, const TrialM
                       const Progress& progress) {
   mapping.Check();
   TrialReader reader(mapping);
-  std::map<std::string, std::string> file_with;
+  std::map<std::string, std::filesystem::path> file_with;
+  std::vector<std::string> twins;
   ProgressCounter counter(progress, "Reading trials", files.size());
   for (const std::filesystem::path& file : files) {
     const Table table = ReadTable(file);
     if (files.size() > 1 && table.RowCount() > 0) {
       const auto [first, is_new] = file_with.try_emplace(Sha256OfFile(file), file);
-      if (!is_new) {
+      if (!is_new && equivalent(file, first->second)) {
         throw InputError(
-            fmt::format("{}: is the same as {}, and would count twice. Give one of them.",
-                        file.string(), first->second));
+            fmt::format("{}: is given twice, and would count twice. Give it once.", file.string()));
       }
+      if (!is_new)
+        twins.push_back(fmt::format("{} has the very same contents as {}; both count.",
+                                    file.filename().string(), first->second.filename().string()));
     }
     reader.Read(table);
     counter.Advance();
   }
-  return reader.Finish();
+  TrialTable trials = reader.Finish();
+  std::ranges::move(twins, std::back_inserter(trials.notes));
+  return trials;
 }
 
 Table FormatTrials(const TrialTable& table) {

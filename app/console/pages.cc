@@ -7,6 +7,7 @@
 
 #include "experiment/presenter/window.h"
 #include "stimuli/contact_sheet.h"
+#include "stimuli/geometry.h"
 #include "stimuli/render.h"
 #include "study/text.h"
 
@@ -66,15 +67,16 @@ void ShowPicture(ConsoleState& state, unsigned texture, cv::Size& size,
     size = {1, 1};
     state.Try([&] {
       const cv::Mat picture = make();
-      GlWindow::Upload(texture, picture);
-      size = picture.size();
+      const ImVec2 room = ImGui::GetContentRegionAvail();
+      const cv::Size fitting = cv::Size2f(picture.size()) *
+                               std::min({1.0F, room.x / picture.cols, room.y / picture.rows});
+      GlWindow::Upload(texture, Rescale(picture, fitting));
+      size = fitting;
     });
   }
-  if (size.width == 1) return;
-  const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float scale = std::min({1.0F, room.x / size.width, room.y / size.height});
-  ImGui::Image(std::bit_cast<ImTextureID>(std::uintptr_t{texture}),
-               {scale * size.width, scale * size.height});
+  if (size.width > 1)
+    ImGui::Image(std::bit_cast<ImTextureID>(std::uintptr_t{texture}),
+                 ImVec2(size.width, size.height));
 }
 
 // Made of the practice or training pictures, so that a participant who looks on sees no test image.
@@ -104,7 +106,8 @@ void ShowHistogram(const DisplayCheck& check) {
   for (const double interval_ms : check.intervals_ms)
     ++counts[std::lround(
         std::clamp((interval_ms - period_ms) * 10 + kBins / 2.0 - 0.5, 0.0, kBins - 1.0))];
-  ImGui::PlotHistogram("##intervals", counts.data(), kBins, 0, nullptr, 0, FLT_MAX, {-1, 160});
+  ImGui::PlotHistogram("##intervals", counts.data(), kBins, 0, nullptr, 0, FLT_MAX,
+                       {ImGui::GetContentRegionAvail().x, 160});
   ShowText(fmt::format(
       "Frame intervals, from {:.1f} ms or less to {:.1f} ms or more, in steps of 0.1 ms.",
       period_ms - 3, period_ms + 3));
@@ -218,7 +221,7 @@ void RunPage(ConsoleState& state) {
   ImGui::Separator();
   const std::vector<std::string> lines = SplitAt(state.session_output, '\n');
   for (const std::string& line : std::span(lines).last(std::min<std::size_t>(lines.size(), 16)))
-    ImGui::TextDisabled("%s", line.c_str());
+    ImGui::TextColored({0.3F, 0.3F, 0.3F, 1}, "%s", line.c_str());
 }
 
 void InspectPage(ConsoleState& state) {

@@ -133,7 +133,8 @@ HWY_NOINLINE void CorrelateColumn(const float* HWY_RESTRICT tile, const float* H
           }
         }
       },
-      [&](int y, Complex value) FIRSTSWEEP_INLINE { StoreComplex(value, out + y * kRowFloats); });
+      [&](int y, Complex value)
+          FIRSTSWEEP_INLINE { StoreComplex(value, out + y * kComplexFloats); });
 }
 
 // Transforms one row back, and gives `take(x, score)` the scores of both tiles' windows.
@@ -144,7 +145,7 @@ HWY_INLINE void ScoreRow(const float* HWY_RESTRICT row, const float* HWY_RESTRIC
       [&](int first, Complex* four) FIRSTSWEEP_INLINE {
 #pragma GCC unroll 4
         for (int j = 0; j < 4; ++j) {
-          four[j] = LoadComplex(row + (first + 8 * j) * kComplexFloats);
+          four[j] = LoadComplex(row + (first + 8 * j) * kRowFloats);
           if (first + 8 * j > kHalfSide) four[j].im = hn::Zero(Floats()) - four[j].im;
         }
       },
@@ -236,17 +237,17 @@ void SearchTilesKernel(const Tiler& tiler, std::span<const Tile> tiles, int patc
           const int x = turn % 2 == 0 ? turn / 2 : -(turn / 2) & 31;
           correlate(spectra + pair * pair_floats + x * kTileSide * 8,
                     &groups[group][turn / 2 * kTileSide * 4 * kComplexFloats], stride / 4,
-                    plane + x * kComplexFloats);
+                    plane + x * kRowFloats);
         }
         for (int y = 0; y < kTileSide; ++y) {
           if (batch[2 * pair][y].windows + batch[2 * pair + 1][y].windows == 0) continue;
           const float* half_energies = energies + (pair * kTileSide + y) * 2 * kTileSide;
           if (locate) {
-            LocateBestOfRow(plane + y * kRowFloats, half_energies,
+            LocateBestOfRow(plane + y * kComplexFloats, half_energies,
                             (first + 2 * pair) * kTileArea + y * kTileSide,
                             best + group * kComplexFloats);
           } else {
-            KeepBestOfRow(plane + y * kRowFloats, half_energies, best + group * kComplexFloats);
+            KeepBestOfRow(plane + y * kComplexFloats, half_energies, best + group * kComplexFloats);
           }
         }
       }

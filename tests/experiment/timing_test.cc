@@ -28,7 +28,7 @@ TrialRecord TimedTrial(double onset_s) {
 TEST(FramePlan, NamesWhatEachScreenMakesOfThePapersSoa) {
   const WantedTiming wanted{.soas_ms = {30}};
   for (const auto& [hz, soa] :
-       {std::pair(60.0, "33.3"), {75.0, "26.7"}, {120.0, "25.0"}, {144.0, "27.8"}}) {
+       {std::pair(60.0, "33.3"), {75.0, "40.0"}, {120.0, "25.0"}, {144.0, "27.8"}}) {
     const FramePlan plan = PlanFrames(wanted, hz);
     EXPECT_FALSE(plan.fits);
     EXPECT_THAT(ExplainMisfit(wanted, plan, std::vector{hz, 100.0}),

@@ -111,6 +111,10 @@ TEST(Sessions, EarlyHeldAndForeignKeysNeverAnswerAndLayoutsChangeNothing) {
   double return_s = HUGE_VAL;
   robot.on_phase = [&](int trial, Phase phase, SeenTrial& /*seen*/) {
     if (phase == Phase::kFixation && trial == 2) rig.Keys().Tap("Q");
+    if (phase == Phase::kFixation && trial == 0) {
+      SleepFor(0.02);
+      EXPECT_EQ(rig.Screen().at<cv::Vec4b>(384, 505)[1], 0) << "the fixation cross";
+    }
     // Held for the whole trial, and long enough to repeat.
     if (phase == Phase::kFixation && (trial == 3 || trial == 4)) rig.Keys().Set("Q", trial == 3);
     if (phase == Phase::kMask && trial == 6) rig.Keys().StealFocus(), return_s = RigClock() + 0.6;

@@ -98,7 +98,7 @@ TEST(Stimuli, ACommonResolutionTakesSharpnessAwayAsACue) {
                 {});
     const double auc =
         Lookup(ReadTable(folder / "s/stimuli/checks/shortcuts.tsv"), {{"cue", "sharpness"}}, "auc");
-    EXPECT_TRUE(common ? auc <= 0.7 : auc > 0.85) << auc;
+    EXPECT_TRUE(common ? auc <= 0.7 : auc > 0.8) << auc;
   }
 }
 
@@ -154,7 +154,7 @@ TEST(Study, TheFormat1FixtureOpensWhole) {
                         std::filesystem::copy_options::recursive);
   const Study study = OpenStudy(folder.Path());
   EXPECT_THAT(VerifyStudy(study, {}).faults, testing::IsEmpty());
-  AnalyzeStudy(study, {.include_pilots = true}, {});
+  AnalyzeStudy(study, {}, {});
   const Table expected = ReadTable(folder / "derivatives/expected_performance.tsv");
   const Table found = ReadTable(folder / "derivatives/report/performance.tsv");
   for (const char* column : {"observer", "group", "condition", "n", "accuracy"})

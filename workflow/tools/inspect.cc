@@ -40,7 +40,7 @@ std::vector<cv::Mat> MapsOf(const C1Band& band) {
   cv::split(cv::Mat(band.values).reshape(band.Stride(), band.rows), maps);
   maps.resize(band.orientations);
   for (cv::Mat& map : maps) {
-    map.convertTo(map, CV_8U, 255 / 0.3);
+    map.convertTo(map, CV_8U, 255 / 0.15);
     cv::resize(map, map, {WidthAtHeight(map.size(), kMapHeightPx), kMapHeightPx}, 0, 0,
                cv::INTER_NEAREST);
   }

@@ -196,7 +196,7 @@ TraceReport CompareTrace(std::span<const TraceSample> trace, const SessionLog& l
   TraceReport best;
   for (std::size_t sitting = 0; sitting < log.sittings.size(); ++sitting) {
     TraceReport report = TraceComparison(trace, log, sitting, patch).Report();
-    if (report.matched > best.matched) best = std::move(report);
+    if (report.Fit() > best.Fit()) best = std::move(report);
   }
   return best;
 }

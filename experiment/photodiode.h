@@ -36,6 +36,11 @@ struct TraceReport {
   double drift_ppm = 0;
   // A sentence for each phase that is missing, extra, or more than half a refresh from its log.
   std::vector<std::string> disagreements;
+
+  // Higher for the likelier of two sessions.
+  [[nodiscard]] std::pair<int, std::ptrdiff_t> Fit() const {
+    return {matched, -std::ssize(disagreements)};
+  }
 };
 
 // Against whichever sitting of the log it matches best.

@@ -15,8 +15,7 @@
 namespace firstsweep {
 namespace {
 
-constexpr std::string_view kRestoreAdvice =
-    "`firstsweep stimuli` restores a study's stimuli; copy any others from your backup.";
+constexpr std::string_view kRestoreAdvice = "Run `firstsweep stimuli` to restore it.";
 
 ManifestEntry ReadManifestRow(const Table& table, std::size_t row) {
   const auto text = [&](std::string_view column) {

@@ -94,7 +94,7 @@ std::vector<std::string> ReadLevels(const Settings& section, const std::string& 
     return levels;
   }
   for (const double level : section.Require<std::vector<double>>(name)) {
-    if (name == kSoaFactor && !(level > 0 && level <= kMaxSoaS)) {
+    if (name == kSoaFactor && (level <= 0 || level > kMaxSoaS)) {
       section.Fail(name, fmt::format("cannot hold {}: it is in seconds, above 0 and up to {}, so "
                                      "write 0.03 for 30 ms",
                                      level, kMaxSoaS));

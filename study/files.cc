@@ -165,7 +165,7 @@ void AppendToFile(const fs::path& file, std::string_view bytes) {
 }
 
 fs::path PathInside(const fs::path& root, const fs::path& relative) {
-  const fs::path path = root / relative;
+  fs::path path = root / relative;
   const fs::path way = NamedFolder(path).lexically_relative(NamedFolder(root));
   // weakly_canonical leaves a link to nothing unresolved, and a write would follow it.
   if (way.empty() || *way.begin() == ".." || (fs::is_symlink(path) && !fs::exists(path))) {

@@ -94,8 +94,8 @@ void WriteSidecars(const Study& study) {
     columns[name]["Description"] = description;
   }
   write_once("participants.json", columns.dump(2) + "\n");
-  std::vector<std::string> factors;
-  for (const Factor& factor : protocol.stimuli.factors) factors.push_back(factor.name);
+  std::vector<std::string> factors(protocol.stimuli.factors.size());
+  std::ranges::transform(protocol.stimuli.factors, factors.begin(), &Factor::name);
   WriteFile(study.folder.EventsSidecar(), EventsSidecar(factors));
 }
 

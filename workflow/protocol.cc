@@ -64,7 +64,8 @@ Study OpenStudy(const std::filesystem::path& root) {
         root.string()));
   }
   Protocol protocol = ReadProtocol(Settings::Load(StudyFolder(root, "").ProtocolFile()));
-  return {.folder = StudyFolder(root, protocol.name), .protocol = std::move(protocol)};
+  const StudyFolder folder(root, protocol.name);
+  return {folder, std::move(protocol)};
 }
 
 }  // namespace firstsweep

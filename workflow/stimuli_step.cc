@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "stimuli/image_io.h"
 #include "stimuli/stimulus_plan.h"
 #include "stimuli/study_stimuli.h"
 #include "study/hash.h"
 #include "study/provenance.h"
 #include "study/text.h"
 #include "workflow/design_lock.h"
+#include "workflow/session_files.h"
 #include "workflow/set_checks.h"
 
 namespace firstsweep {
@@ -51,6 +53,28 @@ std::vector<SheetRow> SampleRows(const Manifest& manifest, const StimulusOptions
   return rows;
 }
 
+void RestoreFile(const Manifest& manifest, const ManifestEntry& entry, const std::string& bytes) {
+  const std::filesystem::path file = PathInside(manifest.folder, entry.stimulus);
+  if (Sha256(bytes) == entry.sha256) return WriteFile(file, bytes, Durability::kLazy);
+  throw InputError(fmt::format(
+      "{}: comes out with another hash on this machine, whose image libraries must differ. Copy it "
+      "from where it was made.",
+      file.string()));
+}
+
+std::string RestoreAdaptiveStimuli(const Study& study) {
+  const Manifest bases = study.Stimuli();
+  std::size_t count = 0;
+  for (const Manifest& own : AdaptiveManifests(study.folder)) {
+    for (const ManifestEntry& entry : FindChangedFiles(own)) {
+      RestoreFile(own, entry,
+                  EncodePng(RenderEntry(entry, bases.Load(bases.Find(entry.base))).image));
+      ++count;
+    }
+  }
+  return count == 0 ? "" : fmt::format("Restored {} of adaptive runs.\n", Counted(count, "file"));
+}
+
 // Everything is made aside, and only files that have their recorded hash are moved in.
 std::string RestoreStimuli(const Study& study, const Progress& progress) {
   const Manifest manifest = study.Stimuli();
@@ -70,18 +94,8 @@ std::string RestoreStimuli(const Study& study, const Progress& progress) {
     }
   }
   RenderStimuli(remade, progress);
-  for (const ManifestEntry& entry : changed) {
-    if (remade.Find(entry.stimulus).sha256 == entry.sha256) continue;
-    throw InputError(
-        fmt::format("{}: comes out with another hash on this machine, whose image libraries must "
-                    "differ. Copy stimuli/ "
-                    "from where it was made.",
-                    (manifest.folder / entry.stimulus).string()));
-  }
-  for (const ManifestEntry& entry : changed) {
-    WriteFile(PathInside(manifest.folder, entry.stimulus), ReadFile(remade.folder / entry.stimulus),
-              Durability::kLazy);
-  }
+  for (const ManifestEntry& entry : changed)
+    RestoreFile(manifest, entry, ReadFile(remade.folder / entry.stimulus));
   return fmt::format("Restored {} to the manifest's hashes.\n", Counted(changed.size(), "file"));
 }
 
@@ -92,8 +106,10 @@ std::string MakeStimuli(const Study& study, const Invocation& invocation) {
   const StimulusOptions& options = study.protocol.stimuli;
   const Seed seed = study.protocol.seed;
   RequireLockedDesignUnchanged(study);
-  if (exists(study.folder.Stimuli() / kProvenanceFile) && !invocation.force)
-    return RestoreStimuli(study, progress);
+  if (exists(study.folder.Stimuli() / kProvenanceFile) && !invocation.force) {
+    const std::string summary = RestoreStimuli(study, progress);
+    return summary + RestoreAdaptiveStimuli(study);
+  }
   RefuseToOverwrite(study.folder.Stimuli(), invocation.force);
 
   const std::vector<SourceImage> photographs = HashedPhotographs(study, progress);

@@ -15,7 +15,7 @@ TraceReport CompareTraceWithSessions(const Study& study, const std::string& part
     TraceReport report =
         CompareTrace(trace, ReadJournal(files.JournalFile()), study.protocol.session.photodiode);
     report.session = files.id;
-    if (report.matched > best.matched) best = std::move(report);
+    if (report.Fit() > best.Fit()) best = std::move(report);
   }
   if (best.matched > 0) return best;
   throw InputError(

@@ -125,7 +125,10 @@ class Verifier {
 
   void CheckReport() {
     const std::optional<Provenance> made = ReadProvenance(folder_.Report() / kProvenanceFile);
-    if (!made) return found_.notes.emplace_back("There is no report yet."), void();
+    if (!made) {
+      found_.notes.emplace_back("There is no report yet.");
+      return;
+    }
     for (const auto& [name, hash] : made->inputs) {
       const std::filesystem::path file = PathInside(folder_.Root(), name);
       if (exists(file) && Sha256OfFile(file) == hash) continue;

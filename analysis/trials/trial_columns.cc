@@ -34,7 +34,7 @@ TrialColumns::TrialColumns(const Table& table, const TrialMapping& mapping)
   image = find("image");
   hash = find("stim_sha256");
   truth = find("truth", "category");
-  response = truth && !(mapped.contains("correct") && !mapped.contains("response"))
+  response = truth && (!mapped.contains("correct") || mapped.contains("response"))
                  ? find("response", "object_response")
                  : Column();
   correct = response || mapping.go_no_go ? Column() : find("correct");

@@ -172,8 +172,8 @@ HWY_NOINLINE void LocateBestOfRow(const float* row, const float* half_energies, 
   Complex found = LoadComplex(best);
   for (int i = 0; i < 2 * kTileSide; ++i) {
     const Vec score = i % 2 == 0 ? scores[i / 2].re : scores[i / 2].im;
-    const Vec place =
-        hn::Set(Floats(), static_cast<float>(first_place + i % 2 * kTileArea + i / 2));
+    const int offset = i % 2 * kTileArea + i / 2;
+    const Vec place = hn::Set(Floats(), static_cast<float>(first_place + offset));
     found = {hn::Max(found.re, score), hn::IfThenElse(score > found.re, place, found.im)};
   }
   StoreComplex(found, best);

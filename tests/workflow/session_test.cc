@@ -160,6 +160,38 @@ TEST(Session, ExclusionsAreCountedAndWithdrawingFreesTheSlotButNotTheId) {
               testing::UnorderedElementsAreArray(ColumnOf(first, "stimulus")));
 }
 
+TEST(Session, AnAdaptiveRunResumesToTheSameStimuliAndCanRestoreThem) {
+  const TestStudy whole(Edits{{"images.per_condition", "8"}}, "adaptive_threshold");
+  const TestStudy study(Edits{{"images.per_condition", "8"}}, "adaptive_threshold");
+  const auto always_yes = [](ScriptedScreen& screen) { screen.answer = [](int) { return "F"; }; };
+  RunScripted(study, {.participant = "01", .trials = 5}, always_yes);
+  const Table events = RunScripted(study, {.participant = "01", .resume = true}, always_yes);
+  EXPECT_EQ(ColumnOf(events, "stim_sha256"),
+            ColumnOf(RunScripted(whole, {"01"}, always_yes), "stim_sha256"));
+  // An observer at chance is led to the easiest level.
+  EXPECT_LT(events.RequiredNumber(15, events.Column("noise")),
+            events.RequiredNumber(0, events.Column("noise")));
+  std::filesystem::remove_all(study.Root() / "sourcedata/sub-01/adaptive");
+  EXPECT_THAT(MakeStimuli(study.Open(), {}), HasSubstr("16 files of adaptive runs"));
+}
+
+TEST(Session, ATraceFindsItsSession) {
+  const TestStudy study;
+  RunScripted(study, {"01"});
+  RunScripted(study, {"02"});
+  Table trace({"time", "level"});
+  for (const TrialRecord& trial :
+       ReadJournal(study.Root() / "sourcedata/sub-02" / kJournalFile).trials) {
+    for (const auto& [phase, name] : kPhases)
+      trace.AddRow({*trial.FirstFlip(phase).onset_s + 0.004, PhotodiodeOptions().greys[phase]});
+  }
+  WriteTable(study.Beside() / "diode.tsv", trace);
+  EXPECT_THAT(
+      RunFirstsweep({"display-check", study.Root(), "--trace", study.Beside() / "diode.tsv"}).out,
+      testing::AllOf(HasSubstr("session 02"), HasSubstr("Lag: 4.00 ms"),
+                     HasSubstr("Disagreements: 0")));
+}
+
 TEST(Session, AStudyAndItsExportAreValidBidsAndTheExportGivesNothingAway) {
   const TestStudy study;
   RunScripted(study, {.pilot = true, .trials = 2});

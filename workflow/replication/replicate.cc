@@ -110,7 +110,8 @@ Page StartPage(const Plan& plan, const Table& claims) {
                 "KS tests follow MATLAB's rules, as in the "
                 "paper. Runs on one data set share images, which those tests ignore; the paired "
                 "test allows for it (Nadeau and Bengio 2003), "
-                "and decides the verdict. A level counts as replicated within 2 points.");
+                "and decides the verdict. It is strict: it cannot tell the luck of the patches "
+                "from that of the split. A level counts as replicated within 2 points.");
   std::vector<std::string> notes = plan.notes;
   for (const Dataset& dataset : plan.datasets) {
     for (const std::string& note :

@@ -96,8 +96,8 @@ Table SummaryTable(const std::vector<RunSeries>& all) {
                "accuracy_percent", "sd", "auc"});
   for (const RunSeries& series : all) {
     if (series.First().tested_on == 0) continue;
-    std::vector<double> aucs;
-    for (const RunRecord* run : series.runs) aucs.push_back(run->auc);
+    std::vector<double> aucs(series.runs.size());
+    std::ranges::transform(series.runs, aucs.begin(), &RunRecord::auc);
     std::vector<Cell> cells = SettingCells(series.First());
     cells.insert(cells.end(),
                  {series.First().model, Rounded(series.MeanFeatures(), 0), series.runs.size(),

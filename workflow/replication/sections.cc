@@ -177,6 +177,7 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
       shown = &first;
     for (const int size : FindModel(plan.models, first.model).hmax.patch_sizes) {
       std::vector<double> percents;
+      percents.reserve(series.runs.size());
       for (const RunRecord* run : series.runs)
         percents.push_back(run->chosen_of_size.contains(size)
                                ? 100.0 * run->chosen_of_size.at(size) / run->features

@@ -86,8 +86,10 @@ std::vector<std::string> Findings(const Analysis& analysis) {
   std::vector<std::string> all;
   std::vector<std::string> some;
   const auto close_kind = [&] {
-    if (some.size() > kMostSentencesOfAKind)
-      some.resize(kMostSentencesOfAKind), some.emplace_back("The tables hold more like these.");
+    if (some.size() > kMostSentencesOfAKind) {
+      some.resize(kMostSentencesOfAKind);
+      some.emplace_back("The tables hold more like these.");
+    }
     all.insert(all.end(), some.begin(), some.end());
     some.clear();
   };

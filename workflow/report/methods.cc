@@ -25,6 +25,7 @@ std::string StimulusMethods(const StimulusOptions& options) {
       images.distractor_label, images.width_px, images.height_px,
       images.common_resolution ? ", after both classes were brought to one resolution" : "");
   std::vector<std::string> parts;
+  parts.reserve(images.match.size());
   for (const MatchKind kind : images.match) parts.push_back(Spaced(NameOf(kMatchNames, kind)));
   if (!parts.empty())
     text += fmt::format(" They were matched in {}.", InWords(std::exchange(parts, {})));

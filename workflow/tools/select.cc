@@ -56,6 +56,7 @@ std::vector<Candidate> ReadCandidates(const Study& study, const GroupPair& model
 std::optional<int> TrialsToDecide(const std::vector<Candidate>& stimuli, Seed seed) {
   std::vector<double> right(std::min<std::size_t>(stimuli.size(), 5000));
   std::vector<const Candidate*> order;
+  order.reserve(stimuli.size());
   for (const Candidate& candidate : stimuli) order.push_back(&candidate);
   Random random(seed);
   for (int simulation = 0; simulation < kSimulations; ++simulation) {

@@ -13,6 +13,7 @@ namespace firstsweep {
 namespace {
 
 constexpr std::size_t kMostRowsOnPage = 150;
+constexpr std::size_t kLongestUnbrokenCell = 22;
 
 using PageData = kainjow::mustache::data;
 
@@ -112,9 +113,13 @@ void Page::Write(const std::filesystem::path& folder) const {
     data.set("columns", ListOf(columns));
     PageData rows(PageData::type::list);
     for (std::size_t row = 0; row < block.table.RowCount(); ++row) {
-      std::vector<std::string> cells;
-      for (const Cell& cell : block.table.Row(row)) cells.push_back(cell.Text());
-      rows.push_back(PageData("cells", ListOf(cells)));
+      PageData cells(PageData::type::list);
+      for (const Cell& cell : block.table.Row(row)) {
+        PageData entry("value", cell.Text());
+        entry.set("wraps", PageData(cell.Text().size() > kLongestUnbrokenCell));
+        cells.push_back(entry);
+      }
+      rows.push_back(PageData("cells", cells));
     }
     for (const PagePicture& picture : block.pictures) {
       PageData entry("caption", picture.caption);

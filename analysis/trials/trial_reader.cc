@@ -26,7 +26,7 @@ constexpr NameId kOtherThanTruth = kNoName - 3;
 // model-vs-human starts a name with the trial and observer. ImageNet's own names have two parts.
 std::string SharedImageName(const std::string& name) {
   const std::vector<std::string> parts = SplitAt(name, '_');
-  if (parts.size() < 2) return name;
+  if (parts.size() < 2) return std::filesystem::path(name).stem();
   const std::string& before = parts[parts.size() - 2];
   const bool imagenet = before.size() == 9 && before[0] == 'n' && ParseNumber(before.substr(1));
   return std::filesystem::path(imagenet ? before + "_" + parts.back() : parts.back()).stem();

@@ -176,7 +176,7 @@ TEST(Sessions, SerialTriggersAResponseBoxGammaAndDegrees) {
 }
 
 // An answer counts as given once the next trial has begun on screen.
-TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndKeepTheOrder) {
+TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndRepeatNoImage) {
   Rig rig(RigKind::kX11, 200);
   const TestStudy study({{"images.per_condition", "10"},
                          {"images.training", "6"},
@@ -184,13 +184,16 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndKeepTheOrder) {
                          {"timing.image_ms", "10"},
                          {"timing.soa_ms", "15"},
                          {"timing.mask_ms", "10"}});
-  const std::filesystem::path journal = study.Root() / "sourcedata/sub-01" / kJournalFile;
   Random random(Seed{5});
   std::size_t confirmed = 0;
+  std::string messages;
   for (int kills = 0, starts = 0; kills < 50; ++starts) {
-    ASSERT_LT(starts, 80);
+    ASSERT_LT(starts, 100) << messages;
+    // Two participants, since one would run out of trials.
+    const std::string id = kills < 25 ? "01" : "02";
+    const std::filesystem::path journal = FilesOf(study.Open().folder, id, false).JournalFile();
     const SessionLog before = ReadJournal(journal);
-    std::vector<std::string> arguments = {"session", study.Root(), "--participant", "01",
+    std::vector<std::string> arguments = {"session", study.Root(), "--participant", id,
                                           "--simulated"};
     if (exists(journal)) arguments.emplace_back("--resume");
     const auto program = rig.Start(arguments);
@@ -204,7 +207,11 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndKeepTheOrder) {
     };
     const std::vector<SeenTrial> seen = Watch(rig, *program, robot);
     kills += program->Wait() == 128 + SIGKILL ? 1 : 0;
+    messages = program->Errors();
     const SessionLog after = ReadJournal(journal);
+    std::set<std::string> shown;
+    for (const TrialRecord& trial : after.trials)
+      EXPECT_TRUE(shown.insert(trial.start.stimulus).second);
     ASSERT_GE(after.trials.size(), before.trials.size() + seen.size());
     for (std::size_t i = 0; i + 1 < seen.size(); ++i, ++confirmed) {
       if (!seen[i].key.empty()) {
@@ -215,9 +222,6 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndKeepTheOrder) {
       EXPECT_EQ(after.trials[i].end.key, before.trials[i].end.key);
   }
   EXPECT_GE(confirmed, 8);
-  std::set<std::string> shown;
-  for (const TrialRecord& trial : ReadJournal(journal).trials)
-    EXPECT_TRUE(shown.insert(trial.start.stimulus).second);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ Table HeadlineTable(const Analysis& analysis) {
   for (const Family& family : analysis.families) {
     for (const Comparison& one : family.comparisons) {
       const auto interval = one.difference ? one.difference->interval : std::nullopt;
-      table.AddRow({family.names.a + "\u00A0−\u00A0" + family.names.b,
+      table.AddRow({family.names.a + " − " + family.names.b,
                     analysis.names.conditions[one.condition], one.shared_stimuli,
                     one.difference ? Cell(one.difference->value) : std::nullopt, Low(interval),
                     High(interval), one.verdict, one.holm[0], one.holm[1], one.holm[2], one.note});

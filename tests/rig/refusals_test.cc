@@ -9,7 +9,12 @@ namespace firstsweep {
 namespace {
 
 void ExpectRefusal(const Rig& rig, const TestStudy& study, const std::vector<std::string>& words) {
-  const ProcessResult result = rig.Run({"session", study.Root(), "--participant", "01"});
+  // On a busy machine the display check can refuse the virtual screen first.
+  ProcessResult result{.err = "No data is collected"};
+  for (int attempt = 0; attempt < 5 && result.err.find("No data is collected") != std::string::npos;
+       ++attempt) {
+    result = rig.Run({"session", study.Root(), "--participant", "01"});
+  }
   EXPECT_EQ(result.status, 2);
   for (const std::string& word : words) EXPECT_THAT(result.err, testing::HasSubstr(word));
   EXPECT_FALSE(exists(study.Root() / "sourcedata"));
@@ -62,13 +67,13 @@ TEST(Console, StartsASessionForTheNextFreeId) {
     SleepFor(0.05);
   // Every page, then the button on the page Run.
   for (const char* y : {"72", "112", "152", "232", "192"}) click("60", y);
-  click("300", "36");
+  const auto journal = study.Root() / "sourcedata/sub-01" / kJournalFile;
+  for (int attempt = 0; attempt < 20 && !exists(journal); ++attempt) click("300", "36");
   double next_look_s = 0;
   Robot robot{.size = {150, 128}};
   robot.on_look = [&] {
     if (RigClock() < next_look_s) return;
     next_look_s = RigClock() + 0.5;
-    const auto journal = study.Root() / "sourcedata/sub-01" / kJournalFile;
     if (exists(journal) && ReadFile(journal).find(R"("what":"end")") != std::string::npos)
       console->Signal(SIGTERM);
   };

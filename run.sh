@@ -39,6 +39,7 @@ case ${1:-} in
     ;;
   demo)
     build
+    echo "The program is $build/firstsweep" >&2
     "$build/firstsweep" "$@"
     ;;
   test)

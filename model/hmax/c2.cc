@@ -14,8 +14,8 @@ namespace firstsweep {
 namespace {
 
 constexpr double kLeastDistance = 1e-10;
-// Rounding in the transforms, relative to the squared norms of patch and window; about twice the
-// largest seen on stripes, checkerboards and noise.
+// An allowance for rounding in the transforms, relative to a patch's squared norm: five of a
+// float's last places.
 constexpr double kRelativeError = 6e-7;
 
 double WindowDistance(const C1Band& band, const Prototype& prototype, int top, int left,

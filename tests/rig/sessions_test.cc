@@ -204,7 +204,7 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndRepeatNoImage) {
     double kill_s = HUGE_VAL;
     Robot robot{.size = {150, 128}, .delay_s = 0.005};
     robot.on_phase = [&](int, Phase, SeenTrial&) {
-      kill_s = std::min(kill_s, RigClock() + 0.22 * random.Uniform());
+      if (kill_s == HUGE_VAL) kill_s = RigClock() + 0.3 * random.Uniform();
     };
     robot.on_look = [&] {
       if (RigClock() > kill_s) program->Signal(SIGKILL);
@@ -225,6 +225,7 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndRepeatNoImage) {
     for (std::size_t i = 0; i < before.trials.size(); ++i)
       EXPECT_EQ(after.trials[i].end.key, before.trials[i].end.key);
   }
+  RecordProperty("confirmed_answers", static_cast<int>(confirmed));
   EXPECT_GE(confirmed, 8);
 }
 

@@ -74,7 +74,8 @@ LabelledFeatures FeaturesFor(const TrainedModel& model, const ModelBank& bank,
   return features;
 }
 
-std::array<LabelledFeatures, 2> Halves(const LabelledFeatures& features, const Examples& examples,
+// Each half judges the SVM of the other.
+std::vector<FitnessFold> CrossedHalves(const LabelledFeatures& features, const Examples& examples,
                                        Seed seed) {
   std::map<std::string, int> row_of;
   for (int row = 0; row < std::ssize(examples); ++row) row_of[examples[row].Name()] = row;
@@ -86,7 +87,7 @@ std::array<LabelledFeatures, 2> Halves(const LabelledFeatures& features, const E
       halves[half].is_target.push_back(example.is_target);
     }
   }
-  return halves;
+  return {{halves[0], halves[1]}, {halves[1], halves[0]}};
 }
 
 // Models that differ only in how much of ART's ranked pool they keep share one pass.
@@ -162,11 +163,11 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
     if (spec.method == Method::kGreedy) {
       chosen = SelectGreedily(pool, spec.FeatureCount());
     } else {
-      const auto [examples, judges] = training.selection.empty()
-                                          ? Halves(pool, training.fit, seed.Derive("halves"))
-                                          : std::array{pool, FeaturesFor(model, bank, selection)};
-      model.evolution =
-          Evolve(examples, judges, spec.genetic, spec.SvmCost(), seed.Derive("evolve"));
+      const std::vector<FitnessFold> folds =
+          training.selection.empty()
+              ? CrossedHalves(pool, training.fit, seed.Derive("halves"))
+              : std::vector<FitnessFold>{{pool, FeaturesFor(model, bank, selection)}};
+      model.evolution = Evolve(folds, spec.genetic, spec.SvmCost(), seed.Derive("evolve"));
       chosen = SelectedColumns(model.evolution->last_population.front());
     }
     for (int& column : chosen) column = model.columns[column];

@@ -16,7 +16,8 @@ namespace firstsweep {
 struct TrainingSet {
   // Gives the prototypes and the classifier's examples.
   Examples fit;
-  // Judges the genetic algorithm's chromosomes. If it is empty, half of `fit` does.
+  // Judges the genetic algorithm's chromosomes. If it is empty, the halves of `fit` judge each
+  // other.
   Examples selection;
 };
 

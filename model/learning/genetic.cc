@@ -14,18 +14,20 @@ namespace {
 
 struct Individual {
   Chromosome genes;
-  double fitness = 0;
+  // Summed over the folds.
+  double accuracy = 0;
+  double auc = 0;
   std::size_t size = 0;
-  // Inherited from a parent, then its own: it shortens the SVM's fit.
-  std::vector<int> near_margin;
+  // For each fold. Inherited from a parent, then its own: it shortens the SVM's fit.
+  std::vector<std::vector<int>> near_margin;
 };
 
 using Population = std::vector<Individual>;
 
 class FitnessJudge {
  public:
-  FitnessJudge(const LabelledFeatures& fit, const LabelledFeatures& evaluation, double svm_cost)
-      : fit_(fit), evaluation_(evaluation), svm_cost_(svm_cost) {}
+  FitnessJudge(std::span<const FitnessFold> folds, double svm_cost)
+      : folds_(folds), svm_cost_(svm_cost) {}
 
   // Fills in each fitness and puts the fittest first.
   void Rank(Population& population) {
@@ -35,23 +37,30 @@ class FitnessJudge {
     });
     for (const Individual& individual : population) judged_.emplace(individual.genes, individual);
     std::ranges::stable_sort(population, {}, [](const Individual& individual) {
-      return std::pair(-individual.fitness, individual.size);
+      // Accuracies tie often, and size alone would then shed features that still help.
+      return std::tuple(-individual.accuracy, -individual.auc, individual.size);
     });
   }
 
  private:
   [[nodiscard]] Individual Judged(const Individual& individual) const {
     const std::vector<int> columns = SelectedColumns(individual.genes);
-    SvmFit svm = FitLinearSvm(fit_.Columns(columns), svm_cost_, individual.near_margin);
-    const ClassScores scores = svm.classifier.Scores(evaluation_.Columns(columns));
-    const double accuracy = EqualErrorAccuracy(scores).value();
-    // Equal accuracies must tie, whatever rounding the interpolation left in them.
-    return {individual.genes, std::round(accuracy * 1e9) / 1e9, columns.size(),
-            std::move(svm.near_margin)};
+    Individual judged{individual.genes, 0, 0, columns.size(), individual.near_margin};
+    judged.near_margin.resize(folds_.size());
+    for (std::size_t i = 0; i < folds_.size(); ++i) {
+      SvmFit svm = FitLinearSvm(folds_[i].fit.Columns(columns), svm_cost_, judged.near_margin[i]);
+      const Roc roc =
+          MeasureRoc(svm.classifier.Scores(folds_[i].evaluation.Columns(columns))).value();
+      judged.accuracy += roc.equal_error_accuracy;
+      judged.auc += roc.auc;
+      judged.near_margin[i] = std::move(svm.near_margin);
+    }
+    // Equal values must tie, whatever rounding has left in them.
+    for (double* value : {&judged.accuracy, &judged.auc}) *value = std::round(*value * 1e9) / 1e9;
+    return judged;
   }
 
-  const LabelledFeatures& fit_;
-  const LabelledFeatures& evaluation_;
+  std::span<const FitnessFold> folds_;
   double svm_cost_;
   std::unordered_map<Chromosome, Individual> judged_;
 };
@@ -114,12 +123,12 @@ std::vector<int> SelectedColumns(const Chromosome& chromosome) {
   return columns;
 }
 
-Evolution Evolve(const LabelledFeatures& fit, const LabelledFeatures& evaluation,
-                 const GeneticOptions& options, double svm_cost, Seed seed) {
-  const int length = fit.rows.cols;
+Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& options, double svm_cost,
+                 Seed seed) {
+  const int length = folds[0].fit.rows.cols;
   const double mutation = options.mutation.value_or(1.0 / length);
   Random random(seed);
-  FitnessJudge judge(fit, evaluation, svm_cost);
+  FitnessJudge judge(folds, svm_cost);
 
   Population population(options.population);
   for (Individual& individual : population) individual = RandomIndividual(length, random);
@@ -127,16 +136,15 @@ Evolution Evolve(const LabelledFeatures& fit, const LabelledFeatures& evaluation
 
   Evolution evolution;
   evolution.first_population = GenesOf(population);
-  for (int idle = 0; evolution.generations < options.generations && idle < options.patience;
-       ++evolution.generations) {
+  for (int age = 0, idle = 0; age < options.generations && idle < options.patience; ++age) {
     Population next(population.begin(), population.begin() + options.elites);
     while (next.size() < population.size()) next.push_back(Breed(population, mutation, random));
     judge.Rank(next);
-    idle = next.front().fitness > population.front().fitness ? 0 : idle + 1;
+    idle = next.front().accuracy > population.front().accuracy ? 0 : idle + 1;
     population = std::move(next);
   }
   evolution.last_population = GenesOf(population);
-  evolution.fitness = population.front().fitness;
+
   return evolution;
 }
 

@@ -28,16 +28,20 @@ struct Evolution {
   // Both have the fittest chromosome first.
   std::vector<Chromosome> first_population;
   std::vector<Chromosome> last_population;
-  // The winner's accuracy on the images that chose it, which flatters it.
-  double fitness = 0;
-  int generations = 0;
 };
 
 [[nodiscard]] std::vector<int> SelectedColumns(const Chromosome& chromosome);
 
+// An SVM is fitted to one set, and judged on the other.
+struct FitnessFold {
+  LabelledFeatures fit;
+  LabelledFeatures evaluation;
+};
+
 // Selects columns by rank selection and uniform crossover (Ghodrati et al. 2012). Fitness is the
-// equilibrium accuracy on `evaluation` of an SVM fitted to `fit`; ties go to the smaller subset.
-[[nodiscard]] Evolution Evolve(const LabelledFeatures& fit, const LabelledFeatures& evaluation,
-                               const GeneticOptions& options, double svm_cost, Seed seed);
+// mean equilibrium accuracy over `folds`. Ties go to the higher AUC, and then to the smaller
+// subset.
+[[nodiscard]] Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& options,
+                               double svm_cost, Seed seed);
 
 }  // namespace firstsweep

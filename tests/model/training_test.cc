@@ -71,7 +71,8 @@ TEST(Selection, BothMethodsFindPlantedColumns) {
   const LabelledFeatures fit = PlantedFeatures(150, 16, {3, 7, 11}, Seed{1});
   EXPECT_THAT(SelectGreedily(fit, 3), testing::UnorderedElementsAre(3, 7, 11));
   const Evolution evolution =
-      Evolve(fit, PlantedFeatures(300, 16, {3, 7, 11}, Seed{2}), {.generations = 15}, 1, Seed{3});
+      Evolve(std::vector<FitnessFold>{{fit, PlantedFeatures(300, 16, {3, 7, 11}, Seed{2})}},
+             {.generations = 15}, 1, Seed{3});
   EXPECT_THAT(SelectedColumns(evolution.last_population[0]), testing::IsSupersetOf({3, 7, 11}));
 }
 

@@ -1,5 +1,6 @@
 #include "app/command.h"
 #include "app/presenter_options.h"
+#include "study/table_views.h"
 #include "workflow/session.h"
 #include "workflow/trace.h"
 

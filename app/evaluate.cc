@@ -1,6 +1,7 @@
+#include "workflow/replication/evaluate.h"
+
 #include "app/command.h"
 #include "app/shared_flags.h"
-#include "workflow/replication/replicate.h"
 
 namespace firstsweep {
 

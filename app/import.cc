@@ -1,6 +1,7 @@
+#include "workflow/import.h"
+
 #include "app/command.h"
 #include "app/shared_flags.h"
-#include "workflow/analysis_step.h"
 
 namespace firstsweep {
 

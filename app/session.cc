@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/console/console.h"
 #include "app/presenter_options.h"
+#include "study/table_views.h"
 
 namespace firstsweep {
 

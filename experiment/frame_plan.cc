@@ -7,6 +7,7 @@
 #include <set>
 
 #include "study/table.h"
+#include "study/table_views.h"
 
 namespace firstsweep {
 

@@ -62,12 +62,14 @@ LoadedTrial TrialSource::RenderAdaptively(const SessionLog& log) const {
   const int done = log.Count(/*practice=*/false);
   const bool begun = std::filesystem::exists(own_folder_ / kManifestFile);
   Manifest own = begun ? ReadManifest(own_folder_) : Manifest{own_folder_};
-  std::vector<ManifestEntry> entries =
-      PlanTrial(options_, test_[done], test_, options_.Conditions()[ReplayAnswers(log).NextLevel()],
-                "adaptive", fmt::format("{}_{:05}", id_, done + 1), seed_);
+  std::vector<ManifestEntry> entries = PlanTrial(
+      options_, test_[done],
+      [&](Random& random) { return test_[random.Below(test_.size())].stimulus; },
+      options_.Conditions()[ReplayAnswers(log).NextLevel()], "adaptive",
+      fmt::format("{}_{:05}", id_, done + 1), seed_);
   for (ManifestEntry& entry : entries) {
-    own.Save(entry, RenderEntry(entry, manifest_.Load(manifest_.Find(entry.base))),
-             Durability::kSynced);
+    SavePicture(own_folder_, entry, RenderEntry(entry, manifest_.Load(manifest_.Find(entry.base))),
+                Durability::kSynced);
     own.Put(entry);
   }
   WriteManifest(own);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "stimuli/manifest.h"
 #include "study/error.h"
 #include "study/hash.h"
 #include "study/parallel.h"
@@ -24,6 +25,12 @@ bool HasImageExtension(const std::filesystem::path& file) {
       ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif",  ".tiff", ".bmp",  ".webp",
       ".pgm", ".ppm",  ".pbm", ".pnm",  ".gif", ".heic", ".heif", ".avif", ".jp2"};
   return kExtensions.contains(LowerCase(file.extension().string()));
+}
+
+bool IsPassedOver(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('.') || name == "__MACOSX" || name == "@eaDir" ||
+         ((name == "masks" || name == "checks") && exists(path.parent_path() / kManifestFile));
 }
 
 // Windows separates folders with backslashes.
@@ -46,10 +53,9 @@ std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
   for (fs::recursive_directory_iterator entry(file_or_folder,
                                               fs::directory_options::follow_directory_symlink);
        entry != fs::recursive_directory_iterator(); ++entry) {
-    const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name == "__MACOSX" || name == "@eaDir") {
+    if (IsPassedOver(entry->path())) {
       entry.disable_recursion_pending();
-    } else if (HasImageExtension(name) && !entry->is_directory()) {
+    } else if (HasImageExtension(entry->path()) && !entry->is_directory()) {
       images.push_back({.file = entry->path(),
                         .name = entry->path().lexically_relative(file_or_folder),
                         .label = label});
@@ -146,18 +152,28 @@ void HashImages(std::span<SourceImage> images, const Progress& progress) {
 
 void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,
                   const std::function<void(std::size_t)>& body) {
+  ForEachImage(count, progress, task, body, count, [](std::size_t /*i*/) {});
+}
+
+void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,
+                  const std::function<void(std::size_t)>& body, std::size_t batch,
+                  const std::function<void(std::size_t)>& drain) {
   ProgressCounter counter(progress, task, count);
   std::set<std::string> faults;
   std::mutex mutex;
-  ParallelFor(count, [&](std::size_t i) {
-    try {
-      body(i);
-    } catch (const InputError& error) {
-      const std::scoped_lock lock(mutex);
-      faults.emplace(error.what());
-    }
-    counter.Advance();
-  });
+  for (std::size_t first = 0; first < count; first += batch) {
+    const std::size_t end = std::min(count, first + batch);
+    ParallelFor(end - first, [&](std::size_t i) {
+      try {
+        body(first + i);
+      } catch (const InputError& error) {
+        const std::scoped_lock lock(mutex);
+        faults.emplace(error.what());
+      }
+      counter.Advance();
+    });
+    for (std::size_t i = first; faults.empty() && i < end; ++i) drain(i);
+  }
   if (faults.empty()) return;
   if (faults.size() == 1) throw InputError(*faults.begin());
   const auto end = std::next(faults.begin(), std::min(faults.size(), kMaxListedFiles));

@@ -25,8 +25,8 @@ struct SourceImage {
 };
 
 // The images in a folder and its subfolders, sorted by name, or the one file that is named.
-// Hidden and stray files are passed over. A missing path or a folder without images is an
-// InputError.
+// Hidden and stray files are passed over, as are the masks and checks beside a manifest. A missing
+// path or a folder without images is an InputError.
 [[nodiscard]] std::vector<SourceImage> ListImages(const std::filesystem::path& file_or_folder,
                                                   const std::string& label = "");
 
@@ -53,5 +53,21 @@ void HashImages(std::span<SourceImage> images, const Progress& progress = {});
 // it threw, so that users learn of every bad file in one go.
 void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,
                   const std::function<void(std::size_t)>& body);
+
+// The same, `batch` at a time. Until there is a fault, `drain(i)` follows each batch for each of
+// its images in order, so that results can be written without holding them all.
+void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,
+                  const std::function<void(std::size_t)>& body, std::size_t batch,
+                  const std::function<void(std::size_t)>& drain);
+
+// Gives `take(i, make(i))` in order, while `make` runs as ForEachImage's body.
+template <typename Make, typename Take>
+void StreamImages(std::size_t count, const Progress& progress, const std::string& task,
+                  const Make& make, const Take& take, std::size_t batch = 512) {
+  std::vector<std::invoke_result_t<Make, std::size_t>> results(batch);
+  ForEachImage(
+      count, progress, task, [&](std::size_t i) { results[i % batch] = make(i); }, batch,
+      [&](std::size_t i) { take(i, results[i % batch]); });
+}
 
 }  // namespace firstsweep

@@ -97,7 +97,8 @@ cv::Mat Manifest::Load(const ManifestEntry& entry) const {
   return DecodeGreyImage(bytes, file.string());
 }
 
-void Manifest::Save(ManifestEntry& entry, const Rendered& picture, Durability durability) const {
+void SavePicture(const std::filesystem::path& folder, ManifestEntry& entry, const Rendered& picture,
+                 Durability durability) {
   const std::string bytes = EncodePng(picture.image);
   WriteFile(PathInside(folder, entry.stimulus), bytes, durability);
   entry.sha256 = Sha256(bytes);
@@ -115,17 +116,25 @@ Manifest ReadManifest(const std::filesystem::path& folder) {
   return manifest;
 }
 
+ManifestWriter::ManifestWriter(const std::filesystem::path& folder)
+    : table_(folder / kManifestFile,
+             {"stimulus", "sha256", "role", "truth", "condition", "set", "mask_file", "image",
+              "image_sha256", "group", "base", "recipe", "seed", "clipped", "format"}) {}
+
+void ManifestWriter::Add(const ManifestEntry& entry) {
+  // The seed is in hexadecimal, since a spreadsheet would round so long a number.
+  table_.AddRow({entry.stimulus, entry.sha256, NameOf(kRoleNames, entry.role), entry.truth,
+                 entry.condition.Name(), entry.set, entry.mask_file, entry.image,
+                 entry.image_sha256, entry.group, entry.base, entry.recipe,
+                 fmt::format("{:#x}", entry.seed.value), entry.clipped, kFormatVersion});
+  ++counts_[static_cast<int>(entry.role)];
+  most_clipped_ = std::max(most_clipped_, entry.clipped);
+}
+
 void WriteManifest(const Manifest& manifest) {
-  Table table({"stimulus", "sha256", "role", "truth", "condition", "set", "mask_file", "image",
-               "image_sha256", "group", "base", "recipe", "seed", "clipped", "format"});
-  for (const ManifestEntry& entry : manifest.entries) {
-    // In hexadecimal, since a spreadsheet would round so long a number.
-    table.AddRow({entry.stimulus, entry.sha256, NameOf(kRoleNames, entry.role), entry.truth,
-                  entry.condition.Name(), entry.set, entry.mask_file, entry.image,
-                  entry.image_sha256, entry.group, entry.base, entry.recipe,
-                  fmt::format("{:#x}", entry.seed.value), entry.clipped, kFormatVersion});
-  }
-  WriteTable(manifest.folder / kManifestFile, table);
+  ManifestWriter writer(manifest.folder);
+  for (const ManifestEntry& entry : manifest.entries) writer.Add(entry);
+  writer.Commit();
 }
 
 std::vector<ManifestEntry> FindChangedFiles(const Manifest& manifest, const Progress& progress) {

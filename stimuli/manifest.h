@@ -15,6 +15,7 @@
 #include "study/names.h"
 #include "study/progress.h"
 #include "study/seed.h"
+#include "study/table.h"
 
 namespace firstsweep {
 
@@ -87,9 +88,27 @@ struct Manifest {
   [[nodiscard]] const ManifestEntry& Find(std::string_view stimulus) const;
   // The pixels. A file that is missing or has another hash is an InputError.
   [[nodiscard]] cv::Mat Load(const ManifestEntry& entry) const;
-  // Writes the entry's file, and fills in its hash and clipping.
-  void Save(ManifestEntry& entry, const Rendered& picture,
-            Durability durability = Durability::kLazy) const;
+};
+
+// Writes the entry's file below `folder`, and fills in its hash and clipping.
+void SavePicture(const std::filesystem::path& folder, ManifestEntry& entry, const Rendered& picture,
+                 Durability durability = Durability::kLazy);
+
+// Writes `folder`/manifest.tsv an entry at a time.
+class ManifestWriter {
+ public:
+  explicit ManifestWriter(const std::filesystem::path& folder);
+
+  void Add(const ManifestEntry& entry);
+  void Commit() { table_.Commit(); }
+  // Of the entries so far.
+  [[nodiscard]] std::size_t Count(Role role) const { return counts_[static_cast<int>(role)]; }
+  [[nodiscard]] double MostClipped() const { return most_clipped_; }
+
+ private:
+  TableWriter table_;
+  std::array<std::size_t, kRoleNames.size()> counts_{};
+  double most_clipped_ = 0;
 };
 
 // Reads `folder`/manifest.tsv.

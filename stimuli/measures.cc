@@ -1,8 +1,10 @@
 #include "stimuli/measures.h"
 
-#include <map>
+#include <algorithm>
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "study/parallel.h"
 #include "study/seed.h"
 
 namespace firstsweep {
@@ -14,6 +16,37 @@ constexpr double kTwinCorrelation = 0.95;
 constexpr int kTwinKeys = 24;
 constexpr int kPlanesPerKey = 14;
 constexpr std::size_t kMostTwinsCompared = 50;
+
+constexpr int kThumbnailPixels = std::tuple_size_v<decltype(PictureMeasures::thumbnail)>;
+
+// What it takes to compare a thumbnail with others.
+struct Signature {
+  double sum = 0;
+  // About its mean.
+  double norm = 0;
+  std::array<std::uint16_t, kTwinKeys> keys{};
+};
+
+int ThumbnailProduct(const PictureMeasures& a, const PictureMeasures& b) {
+  return std::inner_product(a.thumbnail.begin(), a.thumbnail.end(), b.thumbnail.begin(), 0);
+}
+
+Signature SignatureOf(const PictureMeasures& picture, const cv::Mat1f& planes) {
+  Signature signature{1.0 * std::accumulate(picture.thumbnail.begin(), picture.thumbnail.end(), 0)};
+  signature.norm = std::sqrt(ThumbnailProduct(picture, picture) -
+                             signature.sum * signature.sum / kThumbnailPixels);
+  std::array<float, kTwinKeys * kPlanesPerKey> sides{};
+  for (int pixel = 0; pixel < kThumbnailPixels; ++pixel) {
+    const float centred = picture.thumbnail[pixel] - signature.sum / kThumbnailPixels;
+    const float* normals = planes[pixel];
+    for (std::size_t i = 0; i < sides.size(); ++i) sides[i] += centred * normals[i];
+  }
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    std::uint16_t& key = signature.keys[i / kPlanesPerKey];
+    key = 2 * key + (sides[i] > 0 ? 1 : 0);
+  }
+  return signature;
+}
 
 }  // namespace
 
@@ -33,30 +66,34 @@ PictureMeasures MeasurePicture(const cv::Mat& grey, cv::Size source_size) {
 }
 
 std::vector<NearTwin> FindNearTwins(std::span<const PictureMeasures> pictures) {
-  cv::Mat1f shapes(static_cast<int>(pictures.size()), 256);
-  for (int i = 0; i < shapes.rows; ++i) {
-    std::ranges::copy(pictures[i].thumbnail, shapes[i]);
-    cv::normalize(shapes.row(i) - cv::mean(shapes.row(i))[0], shapes.row(i));
-  }
-  std::vector<NearTwin> twins(pictures.size());
+  cv::Mat1f planes(kThumbnailPixels, kTwinKeys * kPlanesPerKey);
   Random random(Seed{1});
+  for (float& value : planes) value = random.Normal();
+  std::vector<Signature> signatures(pictures.size());
+  ParallelFor(pictures.size(),
+              [&](std::size_t i) { signatures[i] = SignatureOf(pictures[i], planes); });
+
+  std::vector<NearTwin> twins(pictures.size());
+  const auto compare = [&](std::size_t i, std::size_t j) {
+    const Signature& a = signatures[i];
+    const Signature& b = signatures[j];
+    if (a.norm == 0 || b.norm == 0) return;
+    const double correlation =
+        (ThumbnailProduct(pictures[i], pictures[j]) - a.sum * b.sum / kThumbnailPixels) /
+        (a.norm * b.norm);
+    if (correlation > twins[i].correlation) twins[i] = {i, j, correlation};
+    if (correlation > twins[j].correlation) twins[j] = {j, i, correlation};
+  };
+  std::vector<std::pair<std::uint16_t, std::size_t>> by_key(pictures.size());
   for (int round = 0; round < kTwinKeys; ++round) {
-    cv::Mat1f planes(kPlanesPerKey, shapes.cols);
-    for (float& value : planes) value = random.Normal();
-    const cv::Mat1f sides = cv::Mat(shapes * planes.t());
-    std::map<int, std::vector<std::size_t>> buckets;
-    for (std::size_t i = 0; i < pictures.size(); ++i) {
-      int key = 0;
-      for (int plane = 0; plane < sides.cols; ++plane)
-        key = 2 * key + (sides(i, plane) > 0 ? 1 : 0);
-      std::vector<std::size_t>& bucket = buckets[key];
-      for (const std::size_t j :
-           std::span(bucket).last(std::min(bucket.size(), kMostTwinsCompared))) {
-        const double correlation = shapes.row(i).dot(shapes.row(j));
-        if (correlation > twins[i].correlation) twins[i] = {i, j, correlation};
-        if (correlation > twins[j].correlation) twins[j] = {j, i, correlation};
+    for (std::size_t i = 0; i < by_key.size(); ++i) by_key[i] = {signatures[i].keys[round], i};
+    std::ranges::sort(by_key);
+    for (std::size_t i = 1; i < by_key.size(); ++i) {
+      for (std::size_t back = 1;
+           back <= std::min(i, kMostTwinsCompared) && by_key[i - back].first == by_key[i].first;
+           ++back) {
+        compare(by_key[i].second, by_key[i - back].second);
       }
-      bucket.push_back(i);
     }
   }
   std::erase_if(twins, [](const NearTwin& twin) { return twin.correlation <= kTwinCorrelation; });

@@ -5,39 +5,54 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <numeric>
+#include <unordered_map>
 
 #include "study/error.h"
 
 namespace firstsweep {
 namespace {
 
-using Cluster = std::vector<std::size_t>;
 using ClassCounts = std::map<std::string, double>;
 
-// Images that must stay together, in random order.
-std::vector<Cluster> ShuffledClusters(std::span<const SourceImage> images, Seed seed) {
+// A random number for each image, which those that must stay together share.
+std::vector<std::uint64_t> ClusterLots(std::span<const SourceImage> images,
+                                       const std::vector<std::size_t>& shuffled,
+                                       const std::vector<std::uint64_t>& lots, Seed seed) {
   boost::disjoint_sets_with_storage<> sets(images.size());
-  std::map<std::string, std::size_t> first_with;
-  std::vector<std::uint64_t> lots(images.size());
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    const SourceImage& image = images[i];
-    lots[i] = seed.Derive(image.label).Derive(image.name).value;
-    for (const std::string& tie : {"#" + image.sha256, "@" + image.group}) {
-      if (tie.size() > 1) sets.union_set(i, first_with.try_emplace(tie, i).first->second);
+  for (const auto tie : {&SourceImage::sha256, &SourceImage::group}) {
+    std::unordered_map<std::string_view, std::size_t> first_with;
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      const std::string& key = images[i].*tie;
+      if (!key.empty()) sets.union_set(i, first_with.try_emplace(key, i).first->second);
     }
   }
+  std::vector<std::optional<std::uint64_t>> of_root(images.size());
+  std::vector<std::uint64_t> shared(images.size());
+  for (const std::size_t i : shuffled) {
+    std::optional<std::uint64_t>& lot = of_root[sets.find_set(i)];
+    // A fresh lot, or large clusters would tend to come first.
+    if (!lot) lot = seed.Derive(lots[i]).value;
+    shared[i] = *lot;
+  }
+  return shared;
+}
+
+// Calls `take` with the images of each cluster that must stay together, in random order.
+void ForEachCluster(std::span<const SourceImage> images, Seed seed,
+                    const std::function<void(std::span<const std::size_t>)>& take) {
+  std::vector<std::uint64_t> lots(images.size());
+  std::ranges::transform(images, lots.begin(), [&](const SourceImage& image) {
+    return seed.Derive(image.label).Derive(image.name).value;
+  });
   std::vector<std::size_t> order(images.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return lots[i]; });
-  std::map<std::size_t, Cluster> by_root;
-  for (const std::size_t i : order) by_root[sets.find_set(i)].push_back(i);
-  std::vector<Cluster> clusters;
-  clusters.reserve(by_root.size());
-  for (auto& entry : by_root) clusters.push_back(std::move(entry.second));
-  // A fresh lot, or large clusters would tend to come first.
-  std::ranges::sort(clusters, {},
-                    [&](const Cluster& cluster) { return seed.Derive(lots[cluster[0]]).value; });
-  return clusters;
+  const std::vector<std::uint64_t> shared = ClusterLots(images, order, lots, seed);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return shared[i]; });
+  for (auto first = order.begin(), end = first; first != order.end(); first = end) {
+    while (end != order.end() && shared[*end] == shared[*first]) ++end;
+    take({first, end});
+  }
 }
 
 }  // namespace
@@ -56,7 +71,7 @@ Split SplitImages(std::span<const SourceImage> images, const std::vector<PartSiz
            held[part][wanted->first] < static_cast<double>(wanted->second);
   };
 
-  for (const Cluster& cluster : ShuffledClusters(images, seed)) {
+  ForEachCluster(images, seed, [&](std::span<const std::size_t> cluster) {
     std::optional<std::size_t> emptiest;
     const auto fullness = [&](std::size_t part) {
       return (held[part][images[cluster[0]].label] + 0.5) / parts[part].share;
@@ -74,7 +89,7 @@ Split SplitImages(std::span<const SourceImage> images, const std::vector<PartSiz
         give(part == parts.size() ? *emptiest : part, image);
       }
     }
-  }
+  });
 
   for (std::size_t part = 0; part < parts.size(); ++part) {
     for (const auto& [label, count] : parts[part].counts) {

@@ -259,8 +259,10 @@ MaskRecipe StimulusOptions::MaskFor(const Condition& condition) const {
 }
 
 std::size_t StimulusOptions::TestCount() const {
-  const std::size_t cells = design.assignment == Assignment::kAdaptive ? 1 : Conditions().size();
-  return cells * static_cast<std::size_t>(images.per_condition);
+  std::size_t count = images.per_condition;
+  if (design.assignment == Assignment::kAdaptive) return count;
+  for (const Factor& factor : factors) count *= factor.levels.size();
+  return count;
 }
 
 std::string StimulusOptions::Fingerprint() const {

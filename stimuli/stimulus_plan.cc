@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <map>
+#include <numeric>
 
 #include "stimuli/geometry.h"
 #include "stimuli/image_io.h"
@@ -18,15 +19,22 @@ namespace {
 constexpr std::size_t kMeasuredPerClass = 60;
 
 void DropIdenticalPhotographs(std::vector<SourceImage>& images, const Progress& progress) {
-  std::map<std::string, SourceImage> first_with;
-  const std::size_t dropped = std::erase_if(images, [&](const SourceImage& image) {
-    const auto [first, is_new] = first_with.try_emplace(image.sha256, image);
-    if (first->second.label != image.label) {
+  std::vector<std::size_t> order(images.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t i) { return std::string_view(images[i].sha256); });
+  std::vector<bool> repeated(images.size());
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    const SourceImage& earlier = images[order[i - 1]];
+    const SourceImage& image = images[order[i]];
+    repeated[order[i]] = image.sha256 == earlier.sha256;
+    if (repeated[order[i]] && image.label != earlier.label) {
       throw InputError(fmt::format("{}: is the same file as {}, in the other class. Remove one.",
-                                   image.file, first->second.file));
+                                   image.file, earlier.file));
     }
-    return !is_new;
-  });
+  }
+  const std::size_t dropped = std::erase_if(
+      images, [&](const SourceImage& image) { return repeated[&image - images.data()]; });
   if (dropped > 0) {
     progress.Note(fmt::format("Left out {} identical to another.", Counted(dropped, "photograph")));
   }
@@ -52,30 +60,7 @@ int SourceHeight(const ImageOptions& options, std::span<const SourceImage> image
   return height;
 }
 
-// Each class is dealt out over the conditions in turn, starting one further on for each set.
-void PlanShowings(const StimulusOptions& options, const std::vector<ManifestEntry>& bases,
-                  Role role, Seed seed, std::vector<ManifestEntry>& entries) {
-  const std::vector<Condition> conditions = options.Conditions();
-  const bool rotated = role == Role::kTest && options.design.assignment == Assignment::kRotated;
-  // Practice has few trials, which should span all conditions.
-  const std::size_t stride =
-      role == Role::kTest ? 1
-                          : std::max<std::size_t>(1, 2 * conditions.size() / (bases.size() + 1));
-  std::map<std::string, std::size_t> dealt;
-  for (const ManifestEntry& base : bases) {
-    const std::size_t place = stride * dealt[base.truth]++;
-    for (std::size_t set = 0; set < (rotated ? conditions.size() : 1); ++set) {
-      const std::string name = std::filesystem::path(base.stimulus).stem().string() +
-                               (rotated ? fmt::format("_{}", set) : "");
-      std::vector<ManifestEntry> trial =
-          PlanTrial(options, base, bases, conditions[(place + set) % conditions.size()],
-                    std::string(NameOf(kRoleNames, role)), name, seed);
-      trial[0].role = role;
-      if (role == Role::kTest) trial[0].set = static_cast<int>(set);
-      std::ranges::move(trial, std::back_inserter(entries));
-    }
-  }
-}
+std::string BaseName(std::size_t index) { return fmt::format("base/{:07}.png", index + 1); }
 
 }  // namespace
 
@@ -113,52 +98,79 @@ void RequireEnoughPhotographs(const StimulusOptions& options, std::span<const So
   }
 }
 
-std::vector<ManifestEntry> PlanStimuli(const StimulusOptions& options,
-                                       std::vector<SourceImage> photographs, Seed seed,
-                                       const Progress& progress) {
-  DropIdenticalPhotographs(photographs, progress);
-  RequireEnoughPhotographs(options, photographs);
+StimulusPlan::StimulusPlan(const StimulusOptions& options, std::vector<SourceImage> photographs,
+                           Seed seed, const Progress& progress)
+    : options_(options),
+      conditions_(options.Conditions()),
+      photographs_(std::move(photographs)),
+      seed_(seed) {
+  DropIdenticalPhotographs(photographs_, progress);
+  RequireEnoughPhotographs(options, photographs_);
+  const ImageOptions& images = options.images;
   const auto of_each = [&](std::size_t count) {
-    return PartSize{
-        {{options.images.target_label, count}, {options.images.distractor_label, count}}};
+    return PartSize{{{images.target_label, count}, {images.distractor_label, count}}};
   };
-  const Split split =
-      SplitImages(photographs,
-                  {of_each(options.TestCount()), of_each(options.images.practice),
-                   options.images.training ? of_each(*options.images.training) : PartSize{}},
-                  seed.Derive("split"));
-  const std::string fit =
-      fmt::format("fit({}x{}@{})", options.images.width_px, options.images.height_px,
-                  SourceHeight(options.images, photographs, split[0]));
-
-  std::vector<ManifestEntry> entries;
-  std::size_t number = 0;
+  const Split split = SplitImages(photographs_,
+                                  {of_each(options.TestCount()), of_each(images.practice),
+                                   images.training ? of_each(*images.training) : PartSize{}},
+                                  seed.Derive("split"));
+  fit_ = fmt::format("fit({}x{}@{})", images.width_px, images.height_px,
+                     SourceHeight(images, photographs_, split[0]));
   constexpr std::array kRoles = {Role::kTestBase, Role::kPracticeBase, Role::kTraining};
   for (std::size_t part = 0; part < kRoles.size(); ++part) {
-    std::vector<ManifestEntry> bases;
+    std::map<std::string, std::size_t> dealt;
     for (const std::size_t index : split[part]) {
-      const SourceImage& image = photographs[index];
-      bases.push_back({.stimulus = fmt::format("base/{:07}.png", ++number),
-                       .role = kRoles[part],
-                       .truth = image.label,
-                       .image = image.label + "/" + image.name,
-                       .image_sha256 = image.sha256,
-                       .group = image.group,
-                       .recipe = fit});
+      bases_.push_back({index, kRoles[part], dealt[photographs_[index].label]++});
     }
-    if (kRoles[part] == Role::kPracticeBase) {
-      PlanShowings(options, bases, Role::kPractice, seed, entries);
-    } else if (part == 0 && options.design.assignment != Assignment::kAdaptive) {
-      PlanShowings(options, bases, Role::kTest, seed, entries);
-    }
-    std::ranges::move(bases, std::back_inserter(entries));
   }
-  std::ranges::sort(entries, {}, &ManifestEntry::stimulus);
+}
+
+ManifestEntry StimulusPlan::Base(std::size_t index) const {
+  const SourceImage& image = photographs_[bases_[index].photograph];
+  return {.stimulus = BaseName(index),
+          .role = bases_[index].role,
+          .truth = image.label,
+          .image = image.label + "/" + image.name,
+          .image_sha256 = image.sha256,
+          .group = image.group,
+          .recipe = fit_};
+}
+
+// Each class is dealt out over the conditions in turn, starting one further on for each set.
+std::vector<ManifestEntry> StimulusPlan::Showings(std::size_t index) const {
+  const Assignment assignment = options_.design.assignment;
+  const bool test = bases_[index].role == Role::kTestBase;
+  if (bases_[index].role == Role::kTraining || (test && assignment == Assignment::kAdaptive)) {
+    return {};
+  }
+  const bool rotated = test && assignment == Assignment::kRotated;
+  const std::size_t tested = 2 * options_.TestCount();
+  const std::size_t peers = test ? tested : 2 * options_.images.practice;
+  const auto draw_peer = [&](Random& random) {
+    return BaseName((test ? 0 : tested) + random.Below(peers));
+  };
+  // Practice has few trials, which should span all conditions.
+  const std::size_t stride =
+      test ? 1 : std::max<std::size_t>(1, 2 * conditions_.size() / (peers + 1));
+  const Role role = test ? Role::kTest : Role::kPractice;
+  const ManifestEntry base = Base(index);
+  std::vector<ManifestEntry> entries;
+  for (std::size_t set = 0; set < (rotated ? conditions_.size() : 1); ++set) {
+    const std::string name = std::filesystem::path(base.stimulus).stem().string() +
+                             (rotated ? fmt::format("_{}", set) : "");
+    std::vector<ManifestEntry> trial =
+        PlanTrial(options_, base, draw_peer,
+                  conditions_[(stride * bases_[index].place + set) % conditions_.size()],
+                  std::string(NameOf(kRoleNames, role)), name, seed_);
+    trial[0].role = role;
+    if (test) trial[0].set = static_cast<int>(set);
+    std::ranges::move(trial, std::back_inserter(entries));
+  }
   return entries;
 }
 
 std::vector<ManifestEntry> PlanTrial(const StimulusOptions& options, const ManifestEntry& base,
-                                     std::span<const ManifestEntry> bases,
+                                     const std::function<std::string(Random&)>& draw_base,
                                      const Condition& condition, const std::string& folder,
                                      const std::string& name, Seed seed) {
   ManifestEntry stimulus = base;
@@ -180,7 +192,7 @@ std::vector<ManifestEntry> PlanTrial(const StimulusOptions& options, const Manif
   // A mask made of the trial's own picture would give its class away.
   Random random(mask.seed.Derive("source"));
   while (recipe.NeedsPicture() && !options.mask.from_same_image && mask.base == base.stimulus) {
-    mask.base = bases[random.Below(bases.size())].stimulus;
+    mask.base = draw_base(random);
   }
   stimulus.mask_file = mask.stimulus;
   return {stimulus, mask};

@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
 #include <set>
 
-#include "stimuli/geometry.h"
-#include "stimuli/image_io.h"
-#include "stimuli/stimulus_plan.h"
 #include "study/hash.h"
 #include "study/provenance.h"
 
@@ -63,57 +59,6 @@ Manifest OpenStimuli(const StudyFolder& study, const StimulusOptions& options, S
     KeepChosenTrials(manifest, ReadTable(PathInside(study.Root(), options.design.trials)));
   }
   return manifest;
-}
-
-CleanPictures MakeCleanPictures(Manifest& manifest, std::span<const SourceImage> photographs,
-                                const ImageOptions& options, Seed seed, const Progress& progress) {
-  std::map<std::string_view, std::string_view> file_with;
-  for (const SourceImage& image : photographs) file_with.emplace(image.sha256, image.file);
-  std::vector<ManifestEntry*> clean;
-  for (ManifestEntry& entry : manifest.entries) {
-    if (entry.IsClean()) clean.push_back(&entry);
-  }
-
-  CleanPictures made{.measures = std::vector<PictureMeasures>(clean.size())};
-  std::vector<cv::Size> source_sizes(clean.size());
-  const auto save = [&](std::size_t i, const Rendered& picture) {
-    const double clipped_before = clean[i]->clipped;
-    manifest.Save(*clean[i], picture);
-    clean[i]->clipped = std::max(clipped_before, picture.clipped);
-    made.measures[i] = MeasurePicture(picture.image, source_sizes[i]);
-  };
-  ForEachImage(clean.size(), progress, "Cropping photographs", [&](std::size_t i) {
-    const auto found = file_with.find(clean[i]->image_sha256);
-    if (found == file_with.end()) {
-      throw InputError(fmt::format(
-          "{}: no photograph has its hash. Name the folders that hold the very same files under "
-          "[images] in the protocol.",
-          clean[i]->image));
-    }
-    const cv::Mat photograph = LoadGreyImage(found->second);
-    const Fit fit = ParseFit(clean[i]->recipe);
-    source_sizes[i] = photograph.size();
-    save(i, {FitImage(photograph, fit.size, fit.source_height_px)});
-  });
-  if (!options.match.empty()) {
-    const auto load = [&](std::size_t i) { return manifest.Load(*clean[i]); };
-    made.matching = MatchPictures({clean.size(), load, save}, options.match, options.match_rounds,
-                                  seed.Derive("match"), progress);
-  }
-  for (const ManifestEntry* entry : clean) made.entries.push_back(*entry);
-  return made;
-}
-
-void RenderStimuli(Manifest& manifest, const Progress& progress) {
-  std::map<std::string_view, std::vector<ManifestEntry*>> by_base;
-  for (ManifestEntry& entry : manifest.entries) {
-    if (!entry.IsClean()) by_base[entry.base].push_back(&entry);
-  }
-  const std::vector work(by_base.begin(), by_base.end());
-  ForEachImage(work.size(), progress, "Rendering stimuli", [&](std::size_t i) {
-    const cv::Mat base = manifest.Load(manifest.Find(work[i].first));
-    for (ManifestEntry* entry : work[i].second) manifest.Save(*entry, RenderEntry(*entry, base));
-  });
 }
 
 Rendered RenderEntry(const ManifestEntry& entry, const cv::Mat& base) {

@@ -62,30 +62,35 @@ fs::path NamedFolder(const fs::path& folder) {
 
 }  // namespace
 
+void ReadInParts(const fs::path& file, const std::function<void(std::string_view)>& take) {
+  const OpenFile handle(std::fopen(file.c_str(), "rbe"), std::fclose);
+  std::array<char, 1U << 14U> part{};
+  while (const std::size_t count =
+             handle ? std::fread(part.data(), 1, part.size(), handle.get()) : 0) {
+    take({part.data(), count});
+  }
+  if (!handle || std::ferror(handle.get()) != 0) {
+    throw InputError(fmt::format("{}: cannot be read: {}. Check its name and its permissions.",
+                                 file.string(), LastError().message()));
+  }
+}
+
 std::string ReadFile(const fs::path& file, std::uintmax_t max_bytes) {
-  const auto unreadable = [&](std::error_code cause) {
-    return InputError(fmt::format("{}: cannot be read: {}. Check its name and its permissions.",
-                                  file.string(), cause.message()));
-  };
   const auto refuse_if_large = [&](std::uintmax_t bytes) {
     if (bytes <= max_bytes) return;
     throw InputError(fmt::format("{}: is over the limit of {:g} MiB. Use a smaller file.",
                                  file.string(), static_cast<double>(max_bytes) / kMebibyte));
   };
-  const OpenFile handle(std::fopen(file.c_str(), "rbe"), std::fclose);
-  if (!handle) throw unreadable(LastError());
-
   std::string bytes;
-  if (fs::is_regular_file(file)) {
-    refuse_if_large(fs::file_size(file));
-    bytes.reserve(fs::file_size(file));
+  std::error_code no_size;
+  if (const std::uintmax_t size = fs::file_size(file, no_size); !no_size) {
+    refuse_if_large(size);
+    bytes.reserve(size);
   }
-  std::array<char, 1U << 14U> chunk{};
-  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), handle.get())) {
-    refuse_if_large(bytes.size() + count);
-    bytes.append(chunk.data(), count);
-  }
-  if (std::ferror(handle.get()) != 0) throw unreadable(LastError());
+  ReadInParts(file, [&](std::string_view part) {
+    refuse_if_large(bytes.size() + part.size());
+    bytes += part;
+  });
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@ inline constexpr std::uintmax_t kMebibyte = std::uintmax_t{1} << 20U;
 // The whole file. One that is missing, unreadable or over the limit is an InputError.
 [[nodiscard]] std::string ReadFile(const std::filesystem::path& file,
                                    std::uintmax_t max_bytes = 1024 * kMebibyte);
+
+// The same a part at a time, for files of any size.
+void ReadInParts(const std::filesystem::path& file,
+                 const std::function<void(std::string_view)>& take);
 
 // The file as UTF-8. A byte-order mark selects UTF-16; other encodings are an InputError.
 [[nodiscard]] std::string ReadText(const std::filesystem::path& file, std::uintmax_t max_bytes);

@@ -15,8 +15,12 @@ namespace {
 
 int LooseLetter(unsigned char letter) { return letter == ' ' ? '_' : std::tolower(letter); }
 
-std::size_t LetterCount(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+template <typename TextAt>
+void AppendTsvLine(std::string& text, std::size_t count, const TextAt& text_at) {
+  for (std::size_t i = 0; i < count; ++i) {
+    text += TsvField(text_at(i));
+    text += i + 1 < count ? '\t' : '\n';
+  }
 }
 
 }  // namespace
@@ -162,36 +166,27 @@ std::string TsvField(std::string_view text) {
 std::string FormatTsv(const Table& table) {
   std::string text;
   const std::size_t count = table.Columns().size();
-  for (std::size_t row = 0; row <= table.RowCount(); ++row) {
-    for (std::size_t i = 0; i < count; ++i) {
-      text += TsvField(row == 0 ? table.Columns()[i] : table.Text(row - 1, i));
-      text += i + 1 < count ? '\t' : '\n';
-    }
+  AppendTsvLine(text, count, [&](std::size_t i) { return table.Columns()[i]; });
+  for (std::size_t row = 0; row < table.RowCount(); ++row) {
+    AppendTsvLine(text, count, [&](std::size_t i) { return table.Text(row, i); });
   }
   return text;
 }
 
-void WriteTable(const std::filesystem::path& file, const Table& table) {
-  WriteFile(file, FormatTsv(table));
+TableWriter::TableWriter(const std::filesystem::path& file, const std::vector<std::string>& columns)
+    : file_(file) {
+  AddRow({columns.begin(), columns.end()});
 }
 
-std::string FormatAligned(const Table& table) {
-  const auto cell = [&](std::size_t row, std::size_t column) {
-    return row == 0 ? std::string_view(table.Columns()[column]) : table.Text(row - 1, column);
-  };
-  std::vector<std::string> lines(table.RowCount() + 1);
-  for (std::size_t column = 0; column < table.Columns().size(); ++column) {
-    std::size_t width = 0;
-    for (std::size_t row = 0; row < lines.size(); ++row) {
-      width = std::max(width, LetterCount(cell(row, column)));
-    }
-    for (std::size_t row = 0; row < lines.size(); ++row) {
-      lines[row] += cell(row, column);
-      if (column + 1 == table.Columns().size()) continue;
-      lines[row].append(width + 2 - LetterCount(cell(row, column)), ' ');
-    }
-  }
-  return fmt::format("{}\n", fmt::join(lines, "\n"));
+void TableWriter::AddRow(const std::vector<Cell>& cells) {
+  std::string line;
+  AppendTsvLine(line, cells.size(),
+                [&](std::size_t i) { return std::string_view(cells[i].Text()); });
+  file_.Append(line);
+}
+
+void WriteTable(const std::filesystem::path& file, const Table& table) {
+  WriteFile(file, FormatTsv(table));
 }
 
 }  // namespace firstsweep

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "study/files.h"
+
 namespace firstsweep {
 
 inline constexpr std::string_view kMissing = "n/a";
@@ -99,7 +101,16 @@ class Table {
 [[nodiscard]] std::string TsvField(std::string_view text);
 void WriteTable(const std::filesystem::path& file, const Table& table);
 
-// Padded columns for a terminal.
-[[nodiscard]] std::string FormatAligned(const Table& table);
+// The same, a row at a time, for tables too long to hold. The file appears with Commit, or never.
+class TableWriter {
+ public:
+  TableWriter(const std::filesystem::path& file, const std::vector<std::string>& columns);
+
+  void AddRow(const std::vector<Cell>& cells);
+  void Commit(Durability durability = Durability::kSynced) { file_.Commit(durability); }
+
+ private:
+  FileWriter file_;
+};
 
 }  // namespace firstsweep

@@ -5,17 +5,19 @@
 #include "analysis/report/page.h"
 #include "study/hash.h"
 #include "study/provenance.h"
+#include "study/table_views.h"
 #include "study/text.h"
 #include "workflow/analysis_step.h"
 #include "workflow/init.h"
 #include "workflow/model_step.h"
 #include "workflow/observer_rows.h"
 #include "workflow/session_files.h"
+#include "workflow/study_trials.h"
 
 namespace firstsweep {
 namespace {
 
-// Written from the values, since comments can hold anything.
+// Comments can hold anything, so they go too.
 std::string PublicProtocol(const Study& study) {
   std::string text = study.protocol.settings.WithoutComments();
   const auto blank = [&](const std::string& name, const char* key) {

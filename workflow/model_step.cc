@@ -28,15 +28,15 @@ std::map<std::string, std::string> ModelInputs(const Study& study, const ModelSp
   std::map<std::string, std::string> inputs = {{"settings", Sha256(model.key)},
                                                {"stimuli", Sha256(stimuli)}};
   const std::filesystem::path network = study.folder.Root() / model.network.file;
-  if (is_regular_file(network)) inputs["network"] = Sha256(ReadFile(network, 2047 * kMebibyte));
+  if (is_regular_file(network)) inputs["network"] = Sha256OfFile(network);
   return inputs;
 }
 
-// The training runs of models that share an extractor.
+// The training runs of models that share an extractor. Only those that are `wanted` are saved.
 class StudyRuns {
  public:
   StudyRuns(const Study& study, const Manifest& manifest, std::vector<ModelSpec> models,
-            const Progress& progress)
+            const std::set<std::string>& wanted, const Progress& progress)
       : study_(study),
         manifest_(manifest),
         models_(std::move(models)),
@@ -44,7 +44,9 @@ class StudyRuns {
         extractor_(models_[0], study.folder.Root()),
         training_(manifest.WithRole(Role::kTraining)),
         runs_(std::ranges::max(models_, {}, &ModelSpec::runs).runs) {
-    for (std::size_t i = 0; i < models_.size(); ++i) rows_.emplace_back(study.protocol.stimuli);
+    for (std::size_t i = 0; i < models_.size(); ++i) {
+      if (wanted.contains(models_[i].name)) outputs_.try_emplace(i, study, models_[i]);
+    }
   }
 
   // A third of the training images gives neither prototypes nor examples, and sets the criterion.
@@ -71,39 +73,57 @@ class StudyRuns {
       const Examples examples = Encode(source, batch);
       for (std::size_t run = 0; run < runs_.size(); ++run) {
         const auto scores = runs_[run].bank.Score(examples);
-        for (std::size_t model = 0; model < models_.size(); ++model)
-          AddAnswers(model, run, batch, scores[model]);
+        for (auto& [model, output] : outputs_)
+          AddAnswers(output.rows, model, run, batch, scores[model]);
         counter.Advance(batch.size());
       }
     }
   }
 
-  void Save(std::size_t model, const std::string& command_line) const {
-    const ModelSpec& spec = models_[model];
-    StagedFolder staged(ModelFolder(study_, spec));
-    rows_[model].Write(staged.Path());
-    Table criteria({"run", "features", "recipe", "threshold"});
-    for (int run = 0; run < spec.runs; ++run) {
-      const ModelBank& bank = runs_[run].bank;
-      WriteModel(staged.Path() / RunName(run), bank, bank.models[model]);
-      for (const auto& [recipe, thresholds] : runs_[run].thresholds) {
-        criteria.AddRow({RunName(run), bank.models[model].classifier.weights.size(), recipe,
-                         thresholds[model]});
-      }
+  // Returns a line for each model.
+  std::string Save(const std::string& command_line) {
+    std::string summary;
+    for (auto& [model, output] : outputs_) {
+      const ModelSpec& spec = models_[model];
+      output.rows.Commit();
+      WriteRuns(model, output.staged.Path());
+      WriteProvenance(output.staged.Path() / kProvenanceFile,
+                      {command_line, study_.protocol.seed, ModelInputs(study_, spec)});
+      output.staged.Commit();
+      summary += fmt::format("{}: {} in {}\n", spec.name, Counted(spec.runs, "training run"),
+                             ModelFolder(study_, spec).string());
     }
-    WriteTable(staged.Path() / "criteria.tsv", criteria);
-    WriteProvenance(staged.Path() / kProvenanceFile,
-                    {command_line, study_.protocol.seed, ModelInputs(study_, spec)});
-    staged.Commit();
+    return summary;
   }
 
  private:
+  struct Output {
+    StagedFolder staged;
+    ObserverRows rows;
+
+    Output(const Study& study, const ModelSpec& model)
+        : staged(ModelFolder(study, model)), rows(study.protocol.stimuli, staged.Path()) {}
+  };
+
   struct Run {
     ModelBank bank;
     std::set<std::string> set_aside;
     // By recipe, for each model.
     std::map<std::string, std::vector<double>> thresholds;
   };
+
+  void WriteRuns(std::size_t model, const std::filesystem::path& folder) const {
+    Table criteria({"run", "features", "recipe", "threshold"});
+    for (int run = 0; run < models_[model].runs; ++run) {
+      const ModelBank& bank = runs_[run].bank;
+      WriteModel(folder / RunName(run), bank, bank.models[model]);
+      for (const auto& [recipe, thresholds] : runs_[run].thresholds) {
+        criteria.AddRow({RunName(run), bank.models[model].classifier.weights.size(), recipe,
+                         thresholds[model]});
+      }
+    }
+    WriteTable(folder / "criteria.tsv", criteria);
+  }
 
   [[nodiscard]] Examples Encode(const Manifest& source, std::span<const ManifestEntry> entries,
                                 const Recipe& recipe = {}) const {
@@ -135,15 +155,15 @@ class StudyRuns {
     });
   }
 
-  void AddAnswers(std::size_t model, int run, std::span<const ManifestEntry> stimuli,
-                  const std::vector<double>& scores) {
+  void AddAnswers(ObserverRows& rows, std::size_t model, int run,
+                  std::span<const ManifestEntry> stimuli, const std::vector<double>& scores) {
     const std::string& name = models_[model].name;
     const std::string observer = name + "-" + RunName(run);
     for (std::size_t i = 0; run < models_[model].runs && i < stimuli.size(); ++i) {
       const double margin = scores[i] - runs_[run].thresholds.at(stimuli[i].recipe)[model];
-      rows_[model].Add(observer, name, stimuli[i], margin > 0, margin);
-      rows_[model].Add(observer + std::string(kFixedSuffix), name + std::string(kFixedSuffix),
-                       stimuli[i], scores[i] > 0, scores[i]);
+      rows.Add(observer, name, stimuli[i], margin > 0, margin);
+      rows.Add(observer + std::string(kFixedSuffix), name + std::string(kFixedSuffix), stimuli[i],
+               scores[i] > 0, scores[i]);
     }
   }
 
@@ -154,7 +174,8 @@ class StudyRuns {
   Extractor extractor_;
   std::vector<ManifestEntry> training_;
   std::vector<Run> runs_;
-  std::vector<ObserverRows> rows_;
+  // By the model's index.
+  std::map<std::size_t, Output> outputs_;
 };
 
 }  // namespace
@@ -205,17 +226,11 @@ std::string RunModels(const Study& study, const std::vector<std::string>& only,
 
   std::string summary;
   for (const auto& [key, models] : by_extractor) {
-    StudyRuns runs(study, manifest, models, invocation.progress);
+    StudyRuns runs(study, manifest, models, wanted, invocation.progress);
     runs.Train();
     runs.Answer(manifest);
     for (const Manifest& own : adaptive) runs.Answer(own);
-    for (std::size_t i = 0; i < models.size(); ++i) {
-      if (!wanted.contains(models[i].name)) continue;
-      runs.Save(i, invocation.command_line);
-      summary +=
-          fmt::format("{}: {} in {}\n", models[i].name, Counted(models[i].runs, "training run"),
-                      ModelFolder(study, models[i]).string());
-    }
+    summary += runs.Save(invocation.command_line);
   }
   return summary.empty() ? "The models are up to date; --force runs them again.\n" : summary;
 }

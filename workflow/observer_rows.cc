@@ -4,13 +4,20 @@
 
 namespace firstsweep {
 
-ObserverRows::ObserverRows(const StimulusOptions& options) : options_(options) {
+namespace {
+
+std::vector<std::string> ObserverColumns(const StimulusOptions& options) {
   std::vector<std::string> columns = {
       "observer",      "group", "stimulus", "condition",   "truth", "response", "target",
       "response_time", "score", "image",    "stim_sha256", "phase", "outcome"};
   for (const Factor& factor : options.factors) columns.push_back(factor.name);
-  table_ = Table(columns);
+  return columns;
 }
+
+}  // namespace
+
+ObserverRows::ObserverRows(const StimulusOptions& options, const std::filesystem::path& folder)
+    : options_(options), table_(folder / kTrialsFile, ObserverColumns(options)) {}
 
 void ObserverRows::Add(const std::string& observer, const std::string& group,
                        const ManifestEntry& stimulus, bool yes, std::optional<double> score,
@@ -32,10 +39,6 @@ void ObserverRows::Add(const std::string& observer, const std::string& group,
   for (const Factor& factor : options_.factors)
     cells.emplace_back(stimulus.condition.Level(factor.name));
   table_.AddRow(cells);
-}
-
-void ObserverRows::Write(const std::filesystem::path& folder) const {
-  WriteTable(folder / kTrialsFile, table_);
 }
 
 }  // namespace firstsweep

@@ -30,18 +30,21 @@ void OutputFolder::Commit(const std::vector<std::string>& outdated) {
   if (!exists(target_)) return staged_.Commit();
   // The provenance marks a whole result, so it goes first and comes last.
   fs::remove(target_ / kProvenanceFile);
-  for (const fs::path& old : std::vector<fs::path>(fs::directory_iterator(target_), {})) {
+  for (const fs::path& old : fs::directory_iterator(target_)) {
     for (const std::string& prefix : outdated) {
       if (old.filename().string().starts_with(prefix)) fs::remove(old);
     }
   }
-  std::vector<fs::path> files(fs::recursive_directory_iterator(Path()), {});
-  std::ranges::stable_partition(
-      files, [](const fs::path& file) { return file.filename() != kProvenanceFile; });
-  for (const fs::path& file : files) {
+  for (const fs::path& file : fs::recursive_directory_iterator(Path())) {
     const fs::path place = PathInside(target_, file.lexically_relative(Path()));
-    is_directory(file) ? static_cast<void>(fs::create_directories(place)) : fs::rename(file, place);
+    if (is_directory(file)) {
+      fs::create_directories(place);
+    } else if (file != Path() / kProvenanceFile) {
+      fs::rename(file, place);
+    }
   }
+  if (exists(Path() / kProvenanceFile))
+    fs::rename(Path() / kProvenanceFile, target_ / kProvenanceFile);
 }
 
 }  // namespace firstsweep

@@ -7,6 +7,7 @@
 #include "analysis/statistics/roc.h"
 #include "stimuli/image_io.h"
 #include "study/files.h"
+#include "study/table_views.h"
 #include "study/text.h"
 
 namespace firstsweep {
@@ -23,8 +24,9 @@ Table Shortcuts(const MeasuredSet& set, const std::set<std::string>& classes) {
   Table table({"cue", "auc", "higher_in"});
   for (const auto& [name, member] : kCues) {
     ClassScores scores;
-    for (std::size_t i = 0; i < set.labels.size(); ++i)
-      scores.Add(set.measures[i].*member, set.labels[i] == *classes.begin());
+    for (std::size_t i = 0; i < set.measures.size(); ++i) {
+      scores.Add(set.measures[i].*member, set.label(i) == *classes.begin());
+    }
     const double auc = MeasureRoc(scores)->auc;
     table.AddRow({name, Rounded(std::max(auc, 1 - auc), 3),
                   auc > 0.5 ? *classes.begin() : *classes.rbegin()});
@@ -36,34 +38,36 @@ Table Shortcuts(const MeasuredSet& set, const std::set<std::string>& classes) {
 
 std::string WriteSetChecks(const std::filesystem::path& folder, const MeasuredSet& set) {
   WriteFile(folder / "contact_sheet.png", EncodePng(ContactSheet(set.sheet)));
-  Table measures(
-      {"image", "label", kCues[0].first, kCues[1].first, kCues[2].first, kCues[3].first});
-  for (std::size_t i = 0; i < set.names.size(); ++i) {
-    std::vector<Cell> cells = {set.names[i], set.labels[i]};
+  TableWriter measures(folder / "measures.tsv", {"image", "label", kCues[0].first, kCues[1].first,
+                                                 kCues[2].first, kCues[3].first});
+  std::set<std::string> classes;
+  for (std::size_t i = 0; i < set.measures.size(); ++i) {
+    classes.insert(set.label(i));
+    std::vector<Cell> cells = {set.name(i), set.label(i)};
     for (const auto& cue : kCues)
       cells.emplace_back(static_cast<float>(set.measures[i].*cue.second));
     measures.AddRow(cells);
   }
-  WriteTable(folder / "measures.tsv", measures);
+  measures.Commit(Durability::kLazy);
 
   std::string summary;
   if (set.matching) {
     WriteTable(folder / "matching.tsv", *set.matching);
     summary += FormatAligned(*set.matching);
   }
-  if (const std::set<std::string> classes(set.labels.begin(), set.labels.end());
-      classes.size() == 2) {
+  if (classes.size() == 2) {
     const Table shortcuts = Shortcuts(set, classes);
     WriteTable(folder / "shortcuts.tsv", shortcuts);
     summary += "How well one cue alone tells the classes apart (0.5 is not at all):\n" +
                FormatAligned(shortcuts);
   }
-  Table twins({"image", "twin", "correlation"});
-  for (const NearTwin& twin : FindNearTwins(set.measures)) {
-    twins.AddRow({set.names[twin.picture], set.names[twin.twin], Rounded(twin.correlation, 3)});
+  const std::vector<NearTwin> twins = FindNearTwins(set.measures);
+  TableWriter table(folder / "near_twins.tsv", {"image", "twin", "correlation"});
+  for (const NearTwin& twin : twins) {
+    table.AddRow({set.name(twin.picture), set.name(twin.twin), Rounded(twin.correlation, 3)});
   }
-  WriteTable(folder / "near_twins.tsv", twins);
-  return summary + fmt::format("{} with a near twin.\n", Counted(twins.RowCount(), "image"));
+  table.Commit(Durability::kLazy);
+  return summary + fmt::format("{} with a near twin.\n", Counted(twins.size(), "image"));
 }
 
 }  // namespace firstsweep

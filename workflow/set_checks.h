@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,11 +12,11 @@
 
 namespace firstsweep {
 
-// A set of pictures, with an element of each list for each of them.
 struct MeasuredSet {
-  std::vector<std::string> names;
-  std::vector<std::string> labels;
+  // For each picture.
   std::vector<PictureMeasures> measures;
+  std::function<std::string(std::size_t)> name;
+  std::function<std::string(std::size_t)> label;
   // How far apart they were before and after matching, if they were matched.
   std::optional<Table> matching;
   // A few of them to look at.

@@ -25,7 +25,8 @@ void SimulateObservers(const Study& study, const SimulationRequest& request,
   const Manifest manifest = study.Stimuli();
   RefuseToOverwrite(study.folder.Simulated(), invocation.force);
   const SimulatedPopulation population{.seed = study.protocol.seed.Derive("simulated")};
-  ObserverRows rows(options);
+  StagedFolder staged(study.folder.Simulated());
+  ObserverRows rows(options, staged.Path());
   for (int slot = 0; slot < request.observers; ++slot) {
     const std::string observer = fmt::format("simulated-{:02}", slot + 1);
     for (const ManifestEntry& entry : manifest.TestSet(slot)) {
@@ -38,8 +39,7 @@ void SimulateObservers(const Study& study, const SimulationRequest& request,
                answer.response_time_s);
     }
   }
-  StagedFolder staged(study.folder.Simulated());
-  rows.Write(staged.Path());
+  rows.Commit();
   WriteProvenance(staged.Path() / kProvenanceFile,
                   {invocation.command_line,
                    study.protocol.seed,

@@ -3,100 +3,99 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "stimuli/clean_pictures.h"
 #include "stimuli/image_io.h"
 #include "stimuli/stimulus_plan.h"
 #include "stimuli/study_stimuli.h"
 #include "study/hash.h"
+#include "study/parallel.h"
 #include "study/provenance.h"
-#include "study/text.h"
 #include "workflow/design_lock.h"
-#include "workflow/session_files.h"
+#include "workflow/restore_stimuli.h"
 #include "workflow/set_checks.h"
 
 namespace firstsweep {
 namespace {
 
+// About so many entries are held at a time.
+constexpr std::size_t kEntriesAtOnce = 1024;
+
 std::vector<SourceImage> HashedPhotographs(const Study& study, const Progress& progress) {
   std::vector<SourceImage> photographs =
       ListPhotographs(study.protocol.stimuli.images, study.folder.Root());
+  const std::string own = (weakly_canonical(study.folder.Stimuli()) / "").string();
+  for (const SourceImage& image : photographs) {
+    if (!std::filesystem::weakly_canonical(image.file).string().starts_with(own)) continue;
+    throw InputError(fmt::format(
+        "{}: lies in stimuli/, which is made anew. Move the photographs out of it.", image.file));
+  }
   HashImages(photographs, progress);
   return photographs;
 }
 
-std::vector<SheetRow> SampleRows(const Manifest& manifest, const StimulusOptions& options) {
-  constexpr std::size_t kMostRows = 24;
-  constexpr int kOfEachClass = 4;
-  const auto row_of = [&](const std::string& label, Role role, const Condition& condition) {
-    SheetRow row{label};
-    const ManifestEntry* masked = nullptr;
-    for (const std::string& truth : options.images.Labels()) {
-      int taken = 0;
-      for (const ManifestEntry& entry : manifest.entries) {
-        if (entry.role != role || entry.truth != truth || entry.condition != condition ||
-            ++taken > kOfEachClass)
-          continue;
-        row.pictures.push_back(manifest.Load(entry));
-        if (!entry.mask_file.empty()) masked = &entry;
+// Keeps the names of the first few pictures of each class and condition, for the contact sheet.
+class SheetSampler {
+ public:
+  explicit SheetSampler(const StimulusOptions& options)
+      : options_(options),
+        shown_(options.design.assignment == Assignment::kAdaptive ? Role::kPractice : Role::kTest) {
+  }
+
+  void Offer(const ManifestEntry& entry) {
+    if (entry.role != Role::kTestBase && entry.role != shown_) return;
+    Samples& samples = entry.IsClean() ? clean_ : by_condition_[entry.condition.Name()];
+    std::vector<std::string>& files =
+        samples.files[entry.truth == options_.images.target_label ? 0 : 1];
+    if (files.size() == kOfEachClass) return;
+    files.push_back(entry.stimulus);
+    if (!entry.mask_file.empty()) samples.files[2] = {entry.mask_file};
+  }
+
+  [[nodiscard]] std::vector<SheetRow> Rows(const std::filesystem::path& folder) const {
+    std::vector<SheetRow> rows;
+    const auto add = [&](const std::string& label, const Samples& samples) {
+      SheetRow& row = rows.emplace_back(SheetRow{label});
+      for (const std::vector<std::string>& files : samples.files) {
+        for (const std::string& file : files) row.pictures.push_back(LoadGreyImage(folder / file));
       }
+    };
+    add("clean", clean_);
+    for (const Condition& condition : options_.Conditions()) {
+      const auto found = by_condition_.find(condition.Name());
+      if (found != by_condition_.end() && rows.size() < kMostRows) add(found->first, found->second);
     }
-    if (masked != nullptr) row.pictures.push_back(manifest.Load(manifest.Find(masked->mask_file)));
-    return row;
+    return rows;
+  }
+
+ private:
+  static constexpr std::size_t kMostRows = 24;
+  static constexpr std::size_t kOfEachClass = 4;
+
+  struct Samples {
+    // Targets, distractors and a mask.
+    std::array<std::vector<std::string>, 3> files;
   };
-  std::vector<SheetRow> rows = {row_of("clean", Role::kTestBase, {})};
-  const bool adaptive = options.design.assignment == Assignment::kAdaptive;
-  for (const Condition& condition : options.Conditions()) {
-    if (rows.size() == kMostRows) break;
-    SheetRow row = row_of(condition.Name(), adaptive ? Role::kPractice : Role::kTest, condition);
-    if (!row.pictures.empty()) rows.push_back(std::move(row));
-  }
-  return rows;
-}
 
-void RestoreFile(const Manifest& manifest, const ManifestEntry& entry, const std::string& bytes) {
-  const std::filesystem::path file = PathInside(manifest.folder, entry.stimulus);
-  if (Sha256(bytes) == entry.sha256) return WriteFile(file, bytes, Durability::kLazy);
-  throw InputError(fmt::format(
-      "{}: comes out with another hash on this machine, whose image libraries must differ. Copy it "
-      "from where it was made.",
-      file.string()));
-}
+  const StimulusOptions& options_;
+  Role shown_;
+  Samples clean_;
+  std::map<std::string, Samples> by_condition_;
+};
 
-std::string RestoreAdaptiveStimuli(const Study& study) {
-  const Manifest bases = study.Stimuli();
-  std::size_t count = 0;
-  for (const Manifest& own : AdaptiveManifests(study.folder)) {
-    for (const ManifestEntry& entry : FindChangedFiles(own)) {
-      RestoreFile(own, entry,
-                  EncodePng(RenderEntry(entry, bases.Load(bases.Find(entry.base))).image));
-      ++count;
-    }
+// Writes the files of each showing of a clean picture, and returns all its entries.
+std::vector<ManifestEntry> RenderShowings(const std::filesystem::path& folder, ManifestEntry base,
+                                          std::vector<ManifestEntry> entries) {
+  const std::string bytes = ReadFile(folder / base.stimulus);
+  base.sha256 = Sha256(bytes);
+  const cv::Mat own = entries.empty() ? cv::Mat() : DecodeGreyImage(bytes, base.stimulus);
+  for (ManifestEntry& entry : entries) {
+    const cv::Mat source = entry.base == base.stimulus ? own : LoadGreyImage(folder / entry.base);
+    SavePicture(folder, entry, RenderEntry(entry, source));
   }
-  return count == 0 ? "" : fmt::format("Restored {} of adaptive runs.\n", Counted(count, "file"));
-}
-
-// Everything is made aside, and only files that have their recorded hash are moved in.
-std::string RestoreStimuli(const Study& study, const Progress& progress) {
-  const Manifest manifest = study.Stimuli();
-  const std::vector<ManifestEntry> changed = FindChangedFiles(manifest, progress);
-  if (changed.empty())
-    return fmt::format("All {} files of the stimuli are up to date.\n", manifest.entries.size());
-  const StagedFolder aside(study.folder.Stimuli());
-  Manifest remade{aside.Path(), manifest.entries};
-  if (std::ranges::any_of(changed, &ManifestEntry::IsClean)) {
-    MakeCleanPictures(remade, HashedPhotographs(study, progress), study.protocol.stimuli.images,
-                      study.protocol.seed, progress);
-  } else {
-    for (const ManifestEntry& entry : manifest.entries) {
-      if (entry.IsClean())
-        WriteFile(PathInside(remade.folder, entry.stimulus),
-                  ReadFile(manifest.folder / entry.stimulus), Durability::kLazy);
-    }
-  }
-  RenderStimuli(remade, progress);
-  for (const ManifestEntry& entry : changed)
-    RestoreFile(manifest, entry, ReadFile(remade.folder / entry.stimulus));
-  return fmt::format("Restored {} to the manifest's hashes.\n", Counted(changed.size(), "file"));
+  entries.insert(entries.begin(), std::move(base));
+  return entries;
 }
 
 }  // namespace
@@ -107,49 +106,54 @@ std::string MakeStimuli(const Study& study, const Invocation& invocation) {
   const Seed seed = study.protocol.seed;
   RequireLockedDesignUnchanged(study);
   if (exists(study.folder.Stimuli() / kProvenanceFile) && !invocation.force) {
-    const std::string summary = RestoreStimuli(study, progress);
-    return summary + RestoreAdaptiveStimuli(study);
+    return RestoreStimuli(study, progress);
   }
   RefuseToOverwrite(study.folder.Stimuli(), invocation.force);
 
-  const std::vector<SourceImage> photographs = HashedPhotographs(study, progress);
-  for (const SourceImage& image : photographs) {
-    if (!image.file.starts_with((study.folder.Stimuli() / "").string())) continue;
-    throw InputError(fmt::format(
-        "{}: lies in stimuli/, which is made anew. Move the photographs out of it.", image.file));
-  }
   StagedFolder staged(study.folder.Stimuli());
-  Manifest manifest{staged.Path(), PlanStimuli(options, photographs, seed, progress)};
-  CleanPictures clean = MakeCleanPictures(manifest, photographs, options.images, seed, progress);
-  RenderStimuli(manifest, progress);
-  WriteManifest(manifest);
-  RequireLockedManifest(study.folder, staged.Path() / kManifestFile);
+  const std::filesystem::path& folder = staged.Path();
+  const StimulusPlan plan(options, HashedPhotographs(study, progress), seed, progress);
+  CleanPictures clean =
+      MakeCleanPictures(folder,
+                        {plan.BaseCount(), [&](std::size_t i) { return plan.Base(i); },
+                         [&](std::size_t i) { return plan.PhotographOf(i); }},
+                        options.images, seed, progress);
 
-  MeasuredSet set{.measures = std::move(clean.measures),
-                  .matching = clean.matching,
-                  .sheet = SampleRows(manifest, options)};
-  for (const ManifestEntry& entry : clean.entries) {
-    set.names.push_back(entry.image);
-    set.labels.push_back(entry.truth);
-  }
-  const std::string checks = WriteSetChecks(staged.Path() / "checks", set);
-  WriteProvenance(staged.Path() / kProvenanceFile,
-                  {invocation.command_line,
-                   seed,
-                   {{"options", StimulusKey(options, seed)},
-                    {"manifest", Sha256OfFile(staged.Path() / kManifestFile)}}});
+  ManifestWriter manifest(folder);
+  SheetSampler sampler(options);
+  StreamImages(
+      plan.BaseCount(), progress, "Rendering stimuli",
+      [&](std::size_t i) {
+        ManifestEntry base = plan.Base(i);
+        base.clipped = clean.clipped[i];
+        return RenderShowings(folder, std::move(base), plan.Showings(i));
+      },
+      [&](std::size_t /*i*/, const std::vector<ManifestEntry>& entries) {
+        for (const ManifestEntry& entry : entries) {
+          manifest.Add(entry);
+          sampler.Offer(entry);
+        }
+      },
+      std::max<std::size_t>(4 * ThreadCount(), kEntriesAtOnce / (1 + plan.Showings(0).size())));
+  manifest.Commit();
+  RequireLockedManifest(study.folder, folder / kManifestFile);
+
+  const std::string checks = WriteSetChecks(
+      folder / "checks",
+      {std::move(clean.measures), [&](std::size_t i) { return plan.Base(i).image; },
+       [&](std::size_t i) { return plan.Base(i).truth; }, clean.matching, sampler.Rows(folder)});
+  WriteProvenance(folder / kProvenanceFile, {invocation.command_line,
+                                             seed,
+                                             {{"options", StimulusKey(options, seed)},
+                                              {"manifest", Sha256OfFile(folder / kManifestFile)}}});
   staged.Commit();
-  const auto count = [&](Role role) {
-    return std::ranges::count(manifest.entries, role, &ManifestEntry::role);
-  };
   return fmt::format(
       "Made {} test and {} practice stimuli, {} masks and {} training images, from sources {} "
-      "pixels high.\n"
-      "At most {:.1f}% of a picture's pixels were clipped.\n{}Look at {}\n",
-      count(Role::kTest), count(Role::kPractice), count(Role::kMask), count(Role::kTraining),
-      ParseFit(clean.entries[0].recipe).source_height_px,
-      100 * std::ranges::max_element(manifest.entries, {}, &ManifestEntry::clipped)->clipped,
-      checks, (study.folder.Stimuli() / "checks/contact_sheet.png").string());
+      "pixels high.\nAt most {:.1f}% of a picture's pixels were clipped.\n{}Look at {}\n",
+      manifest.Count(Role::kTest), manifest.Count(Role::kPractice), manifest.Count(Role::kMask),
+      manifest.Count(Role::kTraining), ParseFit(plan.Base(0).recipe).source_height_px,
+      100 * manifest.MostClipped(), checks,
+      (study.folder.Stimuli() / "checks/contact_sheet.png").string());
 }
 
 }  // namespace firstsweep

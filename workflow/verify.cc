@@ -7,11 +7,11 @@
 #include "model/saved_model.h"
 #include "study/hash.h"
 #include "study/provenance.h"
-#include "workflow/analysis_step.h"
 #include "workflow/design_lock.h"
 #include "workflow/model_step.h"
 #include "workflow/observer_rows.h"
 #include "workflow/session_files.h"
+#include "workflow/study_trials.h"
 
 namespace firstsweep {
 namespace {

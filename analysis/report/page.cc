@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <kainjow/mustache.hpp>
 #include <map>
 
 #include "study/files.h"
+#include "study/table_views.h"
 #include "study/text.h"
 
 namespace firstsweep {
@@ -23,46 +23,7 @@ PageData ListOf(const std::vector<std::string>& items) {
   return list;
 }
 
-std::string ReadableNumber(std::string_view text, bool is_p) {
-  const std::optional<double> number = ParseNumber(text);
-  if (!number || text.find_first_of(".e") == std::string_view::npos) return std::string(text);
-  if (is_p && *number < 0.001) return fmt::format("{:.1e}", *number);
-  return Rounded(number, std::abs(*number) < 0.01 && !is_p ? 4 : (std::abs(*number) < 10 ? 3 : 1));
-}
-
 }  // namespace
-
-Table SelectColumns(const Table& table, const std::vector<std::string>& columns) {
-  Table chosen(columns);
-  for (std::size_t row = 0; row < table.RowCount(); ++row) {
-    std::vector<Cell> cells;
-    cells.reserve(columns.size());
-    for (const std::string& column : columns) cells.emplace_back(table.Text(row, column));
-    chosen.AddRow(cells);
-  }
-  return chosen;
-}
-
-Table Readable(const Table& table) {
-  std::vector<std::string> columns = table.Columns();
-  std::erase_if(columns, [&](const std::string& name) {
-    std::size_t row = 0;
-    while (row < table.RowCount() && table.IsMissing(row, table.Column(name))) ++row;
-    return row == table.RowCount();
-  });
-  Table readable(columns);
-  for (std::size_t row = 0; row < table.RowCount(); ++row) {
-    std::vector<Cell> cells;
-    for (const std::string& name : columns) {
-      const std::string_view text = table.Text(row, name);
-      const bool is_name = name == "condition" || name == "observer" || name == "stimulus";
-      cells.emplace_back(is_name ? std::string(text)
-                                 : ReadableNumber(text, name == "p" || name.starts_with("p_")));
-    }
-    readable.AddRow(cells);
-  }
-  return readable;
-}
 
 void Page::AddHeading(std::string text) { blocks_.push_back({"heading", std::move(text)}); }
 

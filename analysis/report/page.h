@@ -48,9 +48,4 @@ class Page {
   std::vector<Figure> figures_;
 };
 
-// `columns` of `table`, in that order.
-[[nodiscard]] Table SelectColumns(const Table& table, const std::vector<std::string>& columns);
-// Numbers with three decimals, tiny ones with an exponent, and no column that is all missing.
-[[nodiscard]] Table Readable(const Table& table);
-
 }  // namespace firstsweep

@@ -11,18 +11,10 @@
 
 namespace firstsweep {
 
-// Files stand for themselves. A folder stands for its BIDS events files at any depth or, if it has
-// none, for the CSV and TSV files directly in it, sorted by name.
-[[nodiscard]] std::vector<std::filesystem::path> ListTrialFiles(
-    std::span<const std::filesystem::path> files_or_folders);
-
 // Reads all files into one table. Each row becomes a trial, is counted as filtered out, or is an
 // InputError; so is a file given twice, and one stimulus name with two hashes.
 [[nodiscard]] TrialTable ReadTrials(std::span<const std::filesystem::path> files,
                                     const TrialMapping& mapping = {},
                                     const Progress& progress = {});
-
-// In our own columns, which read back with no mapping.
-[[nodiscard]] Table FormatTrials(const TrialTable& table);
 
 }  // namespace firstsweep

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "analysis/analysis.h"
+#include "analysis/trials/trial_files.h"
 #include "analysis/trials/trial_reader.h"
 #include "tests/support/test_study.h"
 

@@ -172,7 +172,7 @@ TEST(Session, AnAdaptiveRunResumesToTheSameStimuliAndCanRestoreThem) {
   EXPECT_LT(events.RequiredNumber(15, events.Column("noise")),
             events.RequiredNumber(0, events.Column("noise")));
   std::filesystem::remove_all(study.Root() / "sourcedata/sub-01/adaptive");
-  EXPECT_THAT(MakeStimuli(study.Open(), {}), HasSubstr("16 files of adaptive runs"));
+  EXPECT_THAT(MakeStimuli(study.Open(), {}), HasSubstr("Restored 16 files"));
 }
 
 TEST(Session, ATraceFindsItsSession) {

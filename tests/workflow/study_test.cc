@@ -6,6 +6,7 @@
 #include "tests/support/test_study.h"
 #include "workflow/analysis_step.h"
 #include "workflow/built_in_protocols.h"
+#include "workflow/import.h"
 #include "workflow/init.h"
 #include "workflow/model_step.h"
 #include "workflow/stimuli_step.h"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "workflow/protocol.h"
 #include "workflow/replication/runs.h"
-#include "workflow/tools/learn.h"
 
 namespace firstsweep {
 
@@ -20,10 +20,6 @@ struct ReplicationRequest {
   std::optional<std::uint64_t> seed;
 };
 
-// Both go on where an interrupted run into the same folder stopped, and return a summary.
+// Goes on where an interrupted run into the same folder stopped, and returns a summary.
 std::string Replicate(const ReplicationRequest& request, const Invocation& invocation);
-// `experiment` gives the split and the repeats.
-std::string Evaluate(const LearningRequest& request, Experiment experiment,
-                     std::optional<Shard> shard, const Invocation& invocation);
-
 }  // namespace firstsweep

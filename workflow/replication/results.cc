@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "analysis/statistics/paired_runs.h"
 #include "analysis/statistics/rank_tests.h"
-#include "analysis/statistics/resampled_t.h"
 
 namespace firstsweep {
 namespace {
 
 // How far below the paper's accuracy ours may lie and still count as the same, in points.
 constexpr double kSameLevelPoints = 2;
+
+bool IsOfTarget(char outcome) { return outcome == kHit || outcome == kMiss; }
+int IsRight(char outcome) { return outcome == kHit || outcome == kCorrectRejection ? 1 : 0; }
 
 auto SettingOf(const RunRecord& run) {
   return std::tie(run.experiment, run.dataset, run.train_targets, run.value);
@@ -22,8 +25,17 @@ std::vector<Cell> SettingCells(const RunRecord& run) {
 }
 
 std::optional<PairedTResult> PairedTest(const RunSeries& a, const RunSeries& b) {
-  return CorrectedResampledTTest(a.Percents(), b.Percents(),
-                                 1.0 * a.First().tested_on / a.First().trained_on);
+  std::vector<std::vector<PairedAnswer>> runs(a.runs.size());
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const std::string& of_a = a.runs[run]->outcomes;
+    const std::string& of_b = b.runs[run]->outcomes;
+    for (std::size_t image = 0; image < of_a.size(); ++image) {
+      if (of_a[image] == kUntested) continue;
+      runs[run].push_back(
+          {image, IsOfTarget(of_a[image]), IsRight(of_a[image]) - IsRight(of_b[image])});
+    }
+  }
+  return PairedTTest(a.Percents(), b.Percents(), 100 * 100 * VarianceFromSharedImages(runs));
 }
 
 // The rank tests follow MATLAB's rules, as the papers' did.

@@ -19,8 +19,8 @@ namespace firstsweep {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PatchPlace, image, square)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, experiment, dataset, train_targets, repeat, model,
                                    method, value, features, trained_on, tested_on, accuracy, auc,
-                                   curve, chosen_of_size, first_population, last_population, places,
-                                   answers)
+                                   outcomes, curve, chosen_of_size, first_population,
+                                   last_population, places, answers)
 
 namespace {
 
@@ -146,6 +146,18 @@ void DescribeSelection(const ModelBank& bank, const TrainedModel& model, const H
   record.last_population = as_text(model.evolution->last_population);
 }
 
+std::string OutcomesOf(const std::vector<double>& scores, const Examples& test,
+                       const std::map<std::string, std::size_t>& place_of) {
+  const double threshold = EqualErrorThreshold(ByClass(scores, test));
+  std::string outcomes(place_of.size(), kUntested);
+  for (std::size_t i = 0; i < test.size(); ++i) {
+    const bool yes = scores[i] > threshold;
+    outcomes[place_of.at(test[i].Name())] =
+        test[i].is_target ? (yes ? kHit : kMiss) : (yes ? kFalseAlarm : kCorrectRejection);
+  }
+  return outcomes;
+}
+
 std::vector<RunRecord> RunJob(const Job& job, const Examples& examples, Seed plan_seed) {
   const Experiment& experiment = *job.experiment;
   // Neither the experiment nor the method is in the seed, so all share their splits.
@@ -166,6 +178,8 @@ std::vector<RunRecord> RunJob(const Job& job, const Examples& examples, Seed pla
     return MeasureStability(job.variants.specs, records, TargetsOf(training.fit), seed);
   const ModelBank bank = TrainModels(job.variants.specs, training, seed);
   const std::vector<std::vector<double>> scores = bank.Score(test);
+  std::map<std::string, std::size_t> place_of;
+  for (const Example& example : examples) place_of.emplace(example.Name(), place_of.size());
   for (std::size_t i = 0; i < records.size(); ++i) {
     RunRecord& record = records[i];
     const Roc roc = MeasureRoc(ByClass(scores[i], test)).value();
@@ -174,6 +188,7 @@ std::vector<RunRecord> RunJob(const Job& job, const Examples& examples, Seed pla
     record.tested_on = static_cast<int>(test.size());
     record.accuracy = roc.equal_error_accuracy;
     record.auc = roc.auc;
+    record.outcomes = OutcomesOf(scores[i], test, place_of);
     for (const FigurePoint& point : MeanRoc({&roc, 1})) record.curve.push_back({point.x, point.y});
     if (!bank.models[i].pool.empty())
       DescribeSelection(bank, bank.models[i], job.variants.specs[i].hmax, record);

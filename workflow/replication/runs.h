@@ -17,6 +17,12 @@ struct PatchPlace {
   std::array<int, 3> square{};
 };
 
+inline constexpr char kHit = 'H';
+inline constexpr char kMiss = 'M';
+inline constexpr char kFalseAlarm = 'F';
+inline constexpr char kCorrectRejection = 'C';
+inline constexpr char kUntested = '-';
+
 // One model on one split.
 struct RunRecord {
   std::string experiment;
@@ -34,6 +40,8 @@ struct RunRecord {
   // At the equilibrium point.
   double accuracy = 0;
   double auc = 0;
+  // One of the letters above for each image of the data set, at the equilibrium point.
+  std::string outcomes;
   // Pairs of false-alarm and hit rate; or, for stability, of images learned and mean distance.
   std::vector<std::array<double, 2>> curve;
   // Of a selection: the chosen prototypes of each size, and in the first repeat its populations as

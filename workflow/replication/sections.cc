@@ -6,9 +6,10 @@
 
 #include "analysis/report/result_figures.h"
 #include "analysis/statistics/correlation.h"
-#include "analysis/statistics/resampled_t.h"
+#include "analysis/statistics/paired_runs.h"
 #include "stimuli/contact_sheet.h"
 #include "stimuli/image_io.h"
+#include "study/table_views.h"
 #include "study/text.h"
 
 namespace firstsweep {
@@ -110,7 +111,7 @@ void AddStability(Page& page, const Experiment& experiment, const std::vector<Ru
                     Style::kLine) = own[i + side].MeanCurve();
       for (const RunRecord* run : own[i + side].runs) slopes[side].push_back(SlopeOf(*run));
     }
-    const auto test = CorrectedResampledTTest(slopes[0], slopes[1], 0);
+    const auto test = PairedTTest(slopes[0], slopes[1]);
     const bool clear = test && test->p && *test->p < 0.05;
     table.AddRow({own[i].First().dataset, own[i].First().value, Mean(slopes[0]), Mean(slopes[1]),
                   test ? test->p : std::nullopt,

@@ -5,6 +5,7 @@
 #include "analysis/report/page.h"
 #include "analysis/report/result_figures.h"
 #include "study/provenance.h"
+#include "study/table_views.h"
 #include "study/text.h"
 #include "workflow/report/findings.h"
 #include "workflow/report/methods.h"

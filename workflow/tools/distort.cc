@@ -4,6 +4,7 @@
 
 #include "stimuli/geometry.h"
 #include "stimuli/image_io.h"
+#include "stimuli/image_set.h"
 #include "stimuli/study_stimuli.h"
 #include "study/hash.h"
 #include "study/provenance.h"
@@ -12,81 +13,130 @@
 #include "workflow/set_checks.h"
 
 namespace firstsweep {
+namespace {
+
+void RefuseClashes(const DistortRequest& request, const SourceImage& image,
+                   const std::string& name) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(image.file, request.out / (name + ".png"), absent)) {
+    throw InputError(fmt::format(
+        "{}: would be replaced by its own distorted copy. Name another --out.", image.file));
+  }
+  if (name.starts_with("checks/") || name.starts_with("masks/")) {
+    throw InputError(fmt::format(
+        "{}: its copy would lie among the masks or checks. Rename its folder.", image.file));
+  }
+}
+
+class Distorter {
+ public:
+  Distorter(const DistortRequest& request, std::vector<SourceImage> images,
+            std::vector<std::string> names, std::filesystem::path folder)
+      : request_(request),
+        images_(std::move(images)),
+        names_(std::move(names)),
+        folder_(std::move(folder)),
+        source_sizes_(images_.size()),
+        clipped_(images_.size()),
+        set_{std::vector<PictureMeasures>(images_.size()),
+             [this](std::size_t i) { return FileOf(i); },
+             [this](std::size_t i) { return images_[i].label; }} {}
+
+  // The matched pictures wait on disk, where the distorted ones will be.
+  void Match(const Progress& progress) {
+    const auto save = [&](std::size_t i, const Rendered& picture) {
+      WriteFile(PathInside(folder_, FileOf(i)), EncodePng(picture.image), Durability::kLazy);
+      clipped_[i] = picture.clipped;
+    };
+    ForEachImage(images_.size(), progress, "Reading images",
+                 [&](std::size_t i) { save(i, {Read(i)}); });
+    set_.matching = MatchPictures({images_.size(), [&](std::size_t i) { return Saved(i); }, save},
+                                  request_.match, request_.match_rounds,
+                                  request_.seed.Derive("match"), progress);
+  }
+
+  void Distort(ManifestWriter& manifest, const Progress& progress) {
+    StreamImages(
+        images_.size(), progress, "Distorting",
+        [&](std::size_t i) { return Finish(i, set_.matching ? Saved(i) : Read(i)); },
+        [&](std::size_t /*i*/, const std::vector<ManifestEntry>& entries) {
+          for (const ManifestEntry& entry : entries) manifest.Add(entry);
+        });
+  }
+
+  std::string WriteChecks() {
+    set_.sheet = {{"before"}, {"after: " + FormatRecipe(request_.recipe)}};
+    const std::size_t shown = std::min<std::size_t>(8, images_.size());
+    for (std::size_t i = 0; i < shown; ++i) {
+      set_.sheet[0].pictures.push_back(LoadGreyImage(images_[i * images_.size() / shown].file));
+      set_.sheet[1].pictures.push_back(Saved(i * images_.size() / shown));
+    }
+    return WriteSetChecks(folder_ / "checks", set_);
+  }
+
+ private:
+  [[nodiscard]] std::string FileOf(std::size_t i) const { return names_[i] + ".png"; }
+  [[nodiscard]] cv::Mat Saved(std::size_t i) const { return LoadGreyImage(folder_ / FileOf(i)); }
+
+  cv::Mat Read(std::size_t i) {
+    const std::string bytes = ReadFile(images_[i].file);
+    const cv::Mat picture = DecodeGreyImage(bytes, images_[i].file);
+    images_[i].sha256 = Sha256(bytes);
+    source_sizes_[i] = picture.size();
+    return request_.size.empty() ? picture : FitImage(picture, request_.size, request_.size.height);
+  }
+
+  // The stimulus, then any mask.
+  std::vector<ManifestEntry> Finish(std::size_t i, const cv::Mat& clean) {
+    ManifestEntry entry{.stimulus = FileOf(i),
+                        .truth = images_[i].label,
+                        .image = images_[i].name,
+                        .image_sha256 = std::exchange(images_[i].sha256, {}),
+                        .recipe = FormatRecipe(request_.recipe),
+                        .seed = request_.seed.Derive(names_[i])};
+    Rendered picture = RenderEntry(entry, clean);
+    picture.clipped = std::max(picture.clipped, clipped_[i]);
+    SavePicture(folder_, entry, picture);
+    set_.measures[i] = MeasurePicture(picture.image, source_sizes_[i]);
+    if (request_.mask.kind == MaskKind::kNone) return {entry};
+
+    entry.mask_file = "masks/" + entry.stimulus;
+    ManifestEntry mask{.stimulus = entry.mask_file,
+                       .role = Role::kMask,
+                       .recipe = FormatMaskRecipe(request_.mask),
+                       .seed = entry.seed.Derive("mask")};
+    SavePicture(folder_, mask, RenderEntry(mask, clean));
+    return {entry, mask};
+  }
+
+  const DistortRequest& request_;
+  std::vector<SourceImage> images_;
+  std::vector<std::string> names_;
+  std::filesystem::path folder_;
+  std::vector<cv::Size> source_sizes_;
+  std::vector<double> clipped_;
+  MeasuredSet set_;
+};
+
+}  // namespace
 
 std::string DistortImages(const DistortRequest& request, const Invocation& invocation) {
-  const Progress& progress = invocation.progress;
-  const std::vector<SourceImage> images = ListAllImages(request.images);
-  const std::vector<std::string> names = OutputNames(images);
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    std::error_code absent;
-    if (!std::filesystem::equivalent(images[i].file, request.out / (names[i] + ".png"), absent))
-      continue;
-    throw InputError(fmt::format(
-        "{}: would be replaced by its own distorted copy. Name another --out.", images[i].file));
-  }
+  std::vector<SourceImage> images = ListAllImages(request.images);
+  std::vector<std::string> names = OutputNames(images);
+  for (std::size_t i = 0; i < images.size(); ++i) RefuseClashes(request, images[i], names[i]);
+
   OutputFolder output(request.out, invocation.force);
-  Manifest manifest{output.Path(), std::vector<ManifestEntry>(images.size())};
-  std::vector<ManifestEntry> masks(request.mask.kind == MaskKind::kNone ? 0 : images.size());
-  MeasuredSet set{.measures = std::vector<PictureMeasures>(images.size())};
-  std::vector<cv::Size> source_sizes(images.size());
-
-  const auto finish = [&](std::size_t i, const cv::Mat& clean) {
-    ManifestEntry& entry = manifest.entries[i];
-    Rendered picture = RenderEntry(entry, clean);
-    picture.clipped = std::max(picture.clipped, entry.clipped);
-    manifest.Save(entry, picture);
-    set.measures[i] = MeasurePicture(picture.image, source_sizes[i]);
-    if (masks.empty()) return;
-    entry.mask_file = "masks/" + entry.stimulus;
-    masks[i] = {.stimulus = entry.mask_file,
-                .role = Role::kMask,
-                .recipe = FormatMaskRecipe(request.mask),
-                .seed = entry.seed.Derive("mask")};
-    manifest.Save(masks[i], RenderEntry(masks[i], clean));
-  };
-  const auto load = [&](std::size_t i) { return manifest.Load(manifest.entries[i]); };
-  const auto save = [&](std::size_t i, const Rendered& picture) {
-    manifest.Save(manifest.entries[i], picture);
-  };
-  ForEachImage(images.size(), progress, "Reading images", [&](std::size_t i) {
-    const std::string bytes = ReadFile(images[i].file);
-    cv::Mat clean = DecodeGreyImage(bytes, images[i].file);
-    source_sizes[i] = clean.size();
-    if (!request.size.empty()) clean = FitImage(clean, request.size, request.size.height);
-    manifest.entries[i] = {.stimulus = names[i] + ".png",
-                           .truth = images[i].label,
-                           .image = images[i].name,
-                           .image_sha256 = Sha256(bytes),
-                           .recipe = FormatRecipe(request.recipe),
-                           .seed = request.seed.Derive(names[i])};
-    request.match.empty() ? finish(i, clean) : save(i, {clean});
-  });
-  if (!request.match.empty()) {
-    set.matching = MatchPictures({images.size(), load, save}, request.match, request.match_rounds,
-                                 request.seed.Derive("match"), progress);
-    ForEachImage(images.size(), progress, "Distorting", [&](std::size_t i) { finish(i, load(i)); });
-  }
-
-  set.sheet = {{"before"}, {"after: " + FormatRecipe(request.recipe)}};
-  const std::size_t shown = std::min<std::size_t>(8, images.size());
-  for (std::size_t i = 0; i < shown; ++i) {
-    set.sheet[0].pictures.push_back(LoadGreyImage(images[i * images.size() / shown].file));
-    set.sheet[1].pictures.push_back(load(i * images.size() / shown));
-  }
-  for (const ManifestEntry& entry : manifest.entries) {
-    set.names.push_back(entry.stimulus);
-    set.labels.push_back(entry.truth);
-  }
-  const std::string checks = WriteSetChecks(output.Path() / "checks", set);
-  manifest.entries.insert(manifest.entries.end(), masks.begin(), masks.end());
-  WriteManifest(manifest);
+  ManifestWriter manifest(output.Path());
+  Distorter distorter(request, std::move(images), std::move(names), output.Path());
+  if (!request.match.empty()) distorter.Match(invocation.progress);
+  distorter.Distort(manifest, invocation.progress);
+  manifest.Commit();
+  const std::string checks = distorter.WriteChecks();
   WriteProvenance(output.Path() / kProvenanceFile, {invocation.command_line, request.seed});
   output.Commit();
-  return fmt::format(
-      "Wrote {} to {}. At most {:.1f}% of a picture's pixels were clipped.\n{}",
-      Counted(images.size(), "image"), request.out.string(),
-      100 * std::ranges::max_element(manifest.entries, {}, &ManifestEntry::clipped)->clipped,
-      checks);
+  return fmt::format("Wrote {} to {}. At most {:.1f}% of a picture's pixels were clipped.\n{}",
+                     Counted(manifest.Count(Role::kTest), "image"), request.out.string(),
+                     100 * manifest.MostClipped(), checks);
 }
 
 }  // namespace firstsweep

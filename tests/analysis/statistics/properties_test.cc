@@ -3,9 +3,9 @@
 
 #include "analysis/statistics/correlation.h"
 #include "analysis/statistics/distributions.h"
+#include "analysis/statistics/paired_runs.h"
 #include "analysis/statistics/quest_plus.h"
 #include "analysis/statistics/rank_tests.h"
-#include "analysis/statistics/resampled_t.h"
 #include "analysis/statistics/roc.h"
 #include "study/seed.h"
 #include "tests/support/test_support.h"
@@ -83,11 +83,73 @@ TEST(Correlation, MatchesValuesWorkedByHand) {
 }
 
 // Differences 1, 2, 3 have mean 2 and variance 1, and t with 2 degrees has a closed form.
-TEST(ResampledT, WidensThePairedTestByTheOverlap) {
-  const auto result =
-      CorrectedResampledTTest(std::vector<double>{1, 2, 3}, std::vector<double>(3), 1);
+TEST(PairedRuns, SharedVarianceWidensThePairedTest) {
+  const auto result = PairedTTest(std::vector<double>{1, 2, 3}, std::vector<double>(3), 1);
   const double t = 2 / std::sqrt(1.0 / 3 + 1);
   EXPECT_NEAR(*result->p, 1 - t / std::sqrt(2 + t * t), 1e-12);
+}
+
+constexpr int kSimulatedImages = 120;
+using SimulatedFeatures = std::array<std::array<double, 4>, kSimulatedImages>;
+
+// Whether a nearest-mean classifier is right on each test image. Odd images are targets.
+std::vector<int> NearestMeanHits(const SimulatedFeatures& images, std::span<const int> training,
+                                 std::span<const int> test) {
+  std::array<double, 4> weights{};
+  for (const int i : training) {
+    for (int j = 0; j < 4; ++j) weights[j] += (i % 2 == 1 ? 1 : -1) * images[i][j];
+  }
+  std::vector<int> hits;
+  for (const int i : test) {
+    const double score = std::inner_product(weights.begin(), weights.end(), images[i].begin(), 0.0);
+    hits.push_back((score > 0) == (i % 2 == 1) ? 1 : 0);
+  }
+  return hits;
+}
+
+// The p of 10 half splits of one simulated data set, without and with the shared variance.
+std::array<double, 2> SimulatedComparison(double signal_a, double signal_b, Random random) {
+  std::array<SimulatedFeatures, 2> features{};
+  for (const int side : {0, 1}) {
+    for (int i = 0; i < kSimulatedImages; ++i) {
+      for (double& value : features[side][i]) {
+        value = random.Normal() + (i % 2 - 0.5) * (side == 0 ? signal_a : signal_b);
+      }
+    }
+  }
+  std::vector<int> order(kSimulatedImages);
+  std::iota(order.begin(), order.end(), 0);
+  std::array<std::vector<double>, 2> accuracies;
+  std::vector<std::vector<PairedAnswer>> runs(10);
+  for (std::vector<PairedAnswer>& run : runs) {
+    random.Shuffle(order);
+    const auto test = std::span(order).last(kSimulatedImages / 2);
+    std::array<std::vector<int>, 2> hits;
+    for (const int side : {0, 1}) {
+      hits[side] = NearestMeanHits(features[side], std::span(order).first(test.size()), test);
+      accuracies[side].push_back(1.0 * std::ranges::count(hits[side], 1) / test.size());
+    }
+    for (std::size_t i = 0; i < test.size(); ++i) {
+      run.push_back({static_cast<std::size_t>(test[i]), test[i] % 2 == 1, hits[0][i] - hits[1][i]});
+    }
+  }
+  return {*PairedTTest(accuracies[0], accuracies[1])->p,
+          *PairedTTest(accuracies[0], accuracies[1], VarianceFromSharedImages(runs))->p};
+}
+
+TEST(PairedRuns, OverlappingSplitsRaiseNoFalseAlarmsAndATrueGapIsFound) {
+  int plain_alarms = 0;
+  int alarms = 0;
+  int found = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const auto [plain, allowing] = SimulatedComparison(1, 1, Random(Seed{seed}));
+    plain_alarms += plain < 0.05 ? 1 : 0;
+    alarms += allowing < 0.05 ? 1 : 0;
+    found += SimulatedComparison(2, 0.6, Random(Seed{seed}))[1] < 0.05 ? 1 : 0;
+  }
+  EXPECT_GT(plain_alarms, 60);
+  EXPECT_LE(alarms, 10);
+  EXPECT_GT(found, 160);
 }
 
 TEST(QuestPlus, FindsAPlantedThresholdAndCoversIt) {

@@ -4,7 +4,8 @@
 
 namespace firstsweep {
 
-// A swap may return at once, but drawing into the next buffer has to wait for it.
+// A swap may return at once, but drawing into the next buffer has to wait for it. The next
+// frame's clear wipes the point out.
 void Platform::Swap(Flip& flip) {
   SDL_GL_SwapWindow(window_);
   FIRSTSWEEP_GL(glBegin)(GL_POINTS);

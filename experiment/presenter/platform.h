@@ -36,5 +36,6 @@ class Platform {
 // For a window of that system, whose GL context is current.
 [[nodiscard]] std::unique_ptr<Platform> MakeX11Platform(SDL_Window* window, InputQueue& input);
 [[nodiscard]] std::unique_ptr<Platform> MakeWaylandPlatform(SDL_Window* window, InputQueue& input);
+[[nodiscard]] std::unique_ptr<Platform> MakeKmsPlatform(SDL_Window* window);
 
 }  // namespace firstsweep

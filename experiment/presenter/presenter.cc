@@ -51,16 +51,21 @@ class RealTimePriority {
   bool locked_ = false;
 };
 
+std::unique_ptr<Platform> MakePlatform(SDL_Window* window, InputQueue& input) {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  if (driver == "x11") return MakeX11Platform(window, input);
+  if (driver == "wayland") return MakeWaylandPlatform(window, input);
+  if (driver == "KMSDRM") return MakeKmsPlatform(window);
+  return std::make_unique<Platform>(window);
+}
+
 class Presenter final : public Apparatus {
  public:
   explicit Presenter(PresenterOptions options)
       : options_(std::move(options)),
         serial_(options_.session, input_),
-        window_("firstsweep", options_.screen, options_.pilot ? cv::Size(1024, 768) : cv::Size()) {
-    const std::string_view driver = SDL_GetCurrentVideoDriver();
-    if (driver == "x11") platform_ = MakeX11Platform(window_.Handle(), input_);
-    if (driver == "wayland") platform_ = MakeWaylandPlatform(window_.Handle(), input_);
-    if (!platform_) platform_ = std::make_unique<Platform>(window_.Handle());
+        window_("firstsweep", options_.screen, options_.pilot ? cv::Size(1024, 768) : cv::Size()),
+        platform_(MakePlatform(window_.Handle(), input_)) {
     // Or an input method would see the keys first.
     SDL_StopTextInput();
     if (!options_.pilot) SDL_ShowCursor(SDL_DISABLE);

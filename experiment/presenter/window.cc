@@ -10,7 +10,6 @@ Video::Video() {
   // SDL tries X11 first, which on a Wayland desktop is Xwayland. Its other drivers show nothing.
   const bool wayland = SDL_getenv("WAYLAND_DISPLAY") != nullptr;
   SDL_SetHint(SDL_HINT_VIDEODRIVER, wayland ? "wayland,x11" : "x11,kmsdrm");
-  SDL_SetHint(SDL_HINT_VIDEO_DOUBLE_BUFFER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
   if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
     throw InputError(fmt::format(

@@ -1,7 +1,5 @@
 #include "app/console/state.h"
 
-#include <SDL.h>
-
 #include "app/presenter_options.h"
 
 namespace firstsweep {
@@ -41,7 +39,6 @@ void ConsoleState::CheckScreen() {
   check.reset();
   check = OpenPresenter(PresenterOptionsOf(*study, screen, /*pilot=*/false)).check;
   refusal = RefusalOf(*study, *check);
-  SDL_StartTextInput();
 }
 
 const SessionStatus* ConsoleState::Status() const {

@@ -1,14 +1,12 @@
 #include "experiment/presenter/presenter.h"
 
-#include <sched.h>
-#include <sys/mman.h>
-
 #include <cmath>
 #include <opencv2/core.hpp>
 
 #include "experiment/presenter/font.h"
 #include "experiment/presenter/gl.h"
 #include "experiment/presenter/platform.h"
+#include "experiment/presenter/real_time.h"
 #include "experiment/presenter/serial_ports.h"
 #include "experiment/presenter/window.h"
 #include "experiment/screen_layout.h"
@@ -22,34 +20,6 @@ enum Texture : unsigned { kImageTexture = 1, kMaskTexture, kTextTexture };
 constexpr double kTimerPeriodS = 0.01;
 // How long the window's own events may wait while we wait for a key.
 constexpr double kPumpPeriodS = 0.002;
-
-// Both need privileges that most users lack, so each is only tried.
-class RealTimePriority {
- public:
-  RealTimePriority() {
-    sched_getparam(0, &before_);
-    const sched_param wanted{.sched_priority = 40};
-    scheduled_ = sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &wanted) == 0;
-    locked_ = mlockall(MCL_CURRENT | MCL_ONFAULT) == 0;
-  }
-  ~RealTimePriority() {
-    sched_setscheduler(0, policy_, &before_);
-    munlockall();
-  }
-  RealTimePriority(const RealTimePriority&) = delete;
-  RealTimePriority& operator=(const RealTimePriority&) = delete;
-
-  void Describe(ScreenInfo& screen) const {
-    screen.facts["real_time_priority"] = scheduled_ ? "yes" : "no";
-    screen.facts["memory_locked"] = locked_ ? "yes" : "no";
-  }
-
- private:
-  int policy_ = sched_getscheduler(0);
-  sched_param before_{};
-  bool scheduled_ = false;
-  bool locked_ = false;
-};
 
 std::unique_ptr<Platform> MakePlatform(SDL_Window* window, InputQueue& input) {
   const std::string_view driver = SDL_GetCurrentVideoDriver();
@@ -71,7 +41,11 @@ class Presenter final : public Apparatus {
     if (!options_.pilot) SDL_ShowCursor(SDL_DISABLE);
   }
 
-  ~Presenter() override { SDL_ShowCursor(SDL_ENABLE); }
+  // The console goes on after its screen check, and shares these settings.
+  ~Presenter() override {
+    SDL_ShowCursor(SDL_ENABLE);
+    SDL_StartTextInput();
+  }
 
   void PaceByTimer() { timer_paced_ = true; }
 

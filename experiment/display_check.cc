@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "analysis/statistics/descriptive.h"
 #include "study/provenance.h"
@@ -19,7 +20,10 @@ constexpr int kWarmUpFrames = 10;
 std::vector<double> MeasureIntervals(Apparatus& apparatus, int frames, double delay_s) {
   std::vector<Flip> flips(kWarmUpFrames + frames + 1);
   for (Flip& flip : flips) {
-    for (const double until_s = apparatus.Now() + delay_s; apparatus.NextEvent(until_s);) {
+    const double until_s = apparatus.Now() + delay_s;
+    while (const std::optional<InputEvent> event = apparatus.NextEvent(until_s)) {
+      if (event->kind == InputEvent::Kind::kClose)
+        throw std::runtime_error("the display check was interrupted.");
     }
     apparatus.Show(Phase::kResponse, 0, flip);
   }
@@ -38,8 +42,10 @@ DisplayCheck CheckDisplay(Apparatus& apparatus, int frames) {
   DisplayCheck check{.intervals_ms = MeasureIntervals(apparatus, frames, 0)};
   check.screen = apparatus.Screen();
   if (2 * std::ssize(check.intervals_ms) < frames) {
-    check.problem =
-        "The display reports no times for its frames. Make sure that the window is visible.";
+    check.problem = !check.screen.unfit.empty()
+                        ? check.screen.unfit
+                        : "The display reports no times for its frames. Make sure that the window "
+                          "is visible, and that vsync is on.";
     return check;
   }
   const double median_ms = *Median(check.intervals_ms);
@@ -60,8 +66,7 @@ DisplayCheck CheckDisplay(Apparatus& apparatus, int frames) {
   } else if (check.irregular_frames > kMostIrregularShare * frames) {
     check.problem = fmt::format(
         "The display is unsteady: {} of {} frames were early or late. Close other programs, and "
-        "turn "
-        "variable refresh off.",
+        "turn variable refresh off.",
         check.irregular_frames, frames);
   }
   if (!check.screen.unfit.empty()) check.problem = check.screen.unfit;

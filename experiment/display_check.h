@@ -25,10 +25,10 @@ struct DisplayCheck {
 };
 
 // Shows `frames` empty frames and a few more. Some are handed over late on purpose, which changes
-// the rate only if swaps do not wait for the screen.
+// the rate only if swaps do not wait for the screen. Throws if the window is closed meanwhile.
 [[nodiscard]] DisplayCheck CheckDisplay(Apparatus& apparatus, int frames = 120);
 
-// For a terminal: the screen, rate, jitter, the shortest durations on offer, notes and problem.
+// For a terminal: the screen, rate, jitter, the shortest durations on offer, and notes.
 [[nodiscard]] std::string Describe(const DisplayCheck& check);
 [[nodiscard]] std::string ToJson(const DisplayCheck& check);
 

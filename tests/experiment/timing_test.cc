@@ -49,6 +49,13 @@ TEST(DisplayCheck, TrustsNeitherTheNominalRateNorASwapThatMerelyTakesLong) {
   EXPECT_THAT(CheckDisplay(screen).problem, testing::HasSubstr("unpaced"));
 }
 
+TEST(DisplayCheck, EndsWhenTheWindowIsClosed) {
+  ScriptedScreen screen;
+  screen.events = {{InputEvent::Kind::kFocusLost}, {InputEvent::Kind::kClose}};
+  EXPECT_THAT([&] { (void)CheckDisplay(screen); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("interrupted")));
+}
+
 TEST(Verdict, AOneFramePhaseThatVanishesOrDoublesIsFlagged) {
   TrialRecord trial = TimedTrial(10);
   EXPECT_EQ(JudgeTiming(trial, 100), "ok");

@@ -1,6 +1,8 @@
 #include "experiment/presenter/serial_ports.h"
 
 #include <fmt/format.h>
+#include <linux/serial.h>
+#include <sys/ioctl.h>
 
 // Boost 1.74's Asio uses std::exchange without including it.
 // clang-format off
@@ -10,6 +12,36 @@
 // clang-format on
 
 namespace firstsweep {
+namespace {
+
+// Does nothing for an empty `device`.
+void OpenPort(boost::asio::serial_port& port, const std::string& device, int baud) {
+  using Port = boost::asio::serial_port;
+  if (device.empty()) return;
+  try {
+    port.open(device);
+    port.set_option(Port::baud_rate(baud));
+    // Asio makes the line raw, but leaves these as the last program set them. A handshake that
+    // nothing answers would hold every trigger back, with no error.
+    port.set_option(Port::flow_control(Port::flow_control::none));
+    port.set_option(Port::stop_bits(Port::stop_bits::one));
+  } catch (const boost::system::system_error& failure) {
+    throw InputError(fmt::format(
+        "{}: cannot be opened at {} baud: {}. Plug the device in, join the group dialout, or mend "
+        "[serial] in the protocol.",
+        device, baud, failure.code().message()));
+  }
+}
+
+// An FTDI adapter otherwise keeps a byte for up to 16 ms. Not every driver has the setting.
+void AskForLowLatency(int descriptor) {
+  serial_struct settings{};
+  if (ioctl(descriptor, TIOCGSERIAL, &settings) != 0) return;
+  settings.flags |= ASYNC_LOW_LATENCY;
+  ioctl(descriptor, TIOCSSERIAL, &settings);
+}
+
+}  // namespace
 
 struct SerialPorts::Ports {
   boost::asio::io_context context;
@@ -21,20 +53,10 @@ struct SerialPorts::Ports {
 
 SerialPorts::SerialPorts(const SessionOptions& options, InputQueue& input)
     : ports_(std::make_unique<Ports>()) {
-  const SerialOptions& serial = options.serial;
-  const auto open = [&](boost::asio::serial_port& port, const std::string& device) {
-    boost::system::error_code error;
-    if (!device.empty()) port.open(device, error);
-    if (port.is_open()) port.set_option(boost::asio::serial_port::baud_rate(serial.baud), error);
-    if (!error) return;
-    throw InputError(fmt::format(
-        "{}: cannot be opened at {} baud: {}. Plug the device in, join the group dialout, or mend "
-        "[serial] in the protocol.",
-        device, serial.baud, error.message()));
-  };
-  open(ports_->trigger, serial.trigger_port);
-  open(ports_->box, serial.response_port);
+  OpenPort(ports_->trigger, options.serial.trigger_port, options.serial.baud);
+  OpenPort(ports_->box, options.serial.response_port, options.serial.baud);
   if (!ports_->box.is_open()) return;
+  AskForLowLatency(ports_->box.native_handle());
   ports_->listener =
       WatchForInput(ports_->box.native_handle(), [&, ports = ports_.get()](double time_s) {
         std::uint8_t byte = 0;

@@ -1,6 +1,7 @@
 // Real sessions on virtual screens, held against what a second process saw.
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -143,6 +144,11 @@ TEST(Sessions, SerialTriggersAResponseBoxGammaAndDegrees) {
   const std::string port = TomlString(ptsname(line));
   // Keeps the line up once the program has closed it.
   const int far_end = open(ptsname(line), O_RDWR | O_NOCTTY | O_CLOEXEC);
+  // As another program may have left it.
+  termios settings{};
+  ASSERT_EQ(tcgetattr(far_end, &settings), 0);
+  settings.c_cflag |= CRTSCTS | CSTOPB;
+  ASSERT_EQ(tcsetattr(far_end, TCSANOW, &settings), 0);
   Rig rig(RigKind::kX11);
   // 2 x 50 cm x tan(4.19 degrees) is 7.32 cm, or 300 of 1024 pixels on a screen of 25 cm.
   const TestStudy study({{"images.per_condition", "1"},
@@ -165,6 +171,8 @@ TEST(Sessions, SerialTriggersAResponseBoxGammaAndDegrees) {
   sent.resize(std::max<ssize_t>(0, read(line, sent.data(), sent.size())));
   EXPECT_EQ(sent, expected);
   EXPECT_EQ(sent.size(), 36);
+  tcgetattr(far_end, &settings);
+  EXPECT_EQ(settings.c_cflag & (CRTSCTS | CSTOPB), 0);
   close(far_end);
   close(line);
 

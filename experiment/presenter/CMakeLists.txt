@@ -19,5 +19,5 @@ target_sources(firstsweep_presenter PRIVATE ${generated}.c)
 target_include_directories(firstsweep_presenter SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(firstsweep_presenter PRIVATE FIRSTSWEEP_FONT="${FIRSTSWEEP_FONT}")
 # Xlib defines everyday words as macros.
-set_source_files_properties(kms_platform.cc wayland_platform.cc x11_platform.cc
+set_source_files_properties(kms_platform.cc wayland_platform.cc x11_keyboard.cc x11_platform.cc
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,6 +15,8 @@ void Platform::Swap(Flip& flip) {
   flip.onset_s = MonotonicNow();
 }
 
+bool Platform::HasFocus() const { return SDL_GetKeyboardFocus() == window_; }
+
 void Platform::Describe(ScreenInfo& screen) const {
   screen.onset_source = "estimate";
   screen.facts["keys"] = "stamped when SDL is pumped";

@@ -23,6 +23,8 @@ class Platform {
   virtual void Settle() {}
   // Whether it puts key presses into the queue itself.
   [[nodiscard]] virtual bool StampsKeys() const { return false; }
+  // Whether keys are meant for the window, as of the last pump.
+  [[nodiscard]] virtual bool HasFocus() const;
   // Fills in `onset_source`, `unfit` and facts.
   virtual void Describe(ScreenInfo& screen) const;
 

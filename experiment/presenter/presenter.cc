@@ -189,7 +189,7 @@ class Presenter final : public Apparatus {
       if (key != KeyCodes().end())
         input_.KeyChanged(key->code, event.type == SDL_KEYDOWN, MonotonicNow());
     }
-    input_.SetFocus(SDL_GetKeyboardFocus() == window_.Handle());
+    input_.SetFocus(platform_->HasFocus());
   }
 
   PresenterOptions options_;

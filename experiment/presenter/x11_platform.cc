@@ -1,23 +1,19 @@
-// Onsets from GLX_OML_sync_control, and keys from XInput2's raw events on a connection of their
-// own.
-#include <cmath>
+// Onsets from GLX_OML_sync_control.
+#include <optional>
 #include <string>
 
 #include "experiment/presenter/platform.h"
+#include "experiment/presenter/x11_keyboard.h"
 
 // Xlib's macros must come after our own headers.
 // clang-format off
 #include <SDL.h>
 #include <SDL_syswm.h>
 #include <GL/glx.h>
-#include <X11/extensions/XInput2.h>
 // clang-format on
 
 namespace firstsweep {
 namespace {
-
-// X adds this to Linux's key codes.
-constexpr int kKeyCodeOffset = 8;
 
 template <typename Function>
 Function LoadGlx(const char* name) {
@@ -42,13 +38,14 @@ class X11Platform : public Platform {
     }
     int ignored = 0;
     xwayland_ = XQueryExtension(display_, "XWAYLAND", &ignored, &ignored, &ignored) != 0;
-    ListenToKeys(input);
+    keyboard_.emplace(DisplayString(display_), drawable_, input);
   }
 
   void Swap(Flip& flip) override {
     if (swap_ == nullptr) return Platform::Swap(flip);
     const double handed_over_s = MonotonicNow();
-    // A target of 0 has passed, which with a divisor of 1 means the next refresh, never a tear.
+    // A target of 0 has passed, which with a divisor of 1 means the next refresh. Mesa flushes
+    // the drawing first.
     const std::int64_t wanted = swap_(display_, drawable_, 0, 1, 0);
     std::int64_t time_us = 0;
     std::int64_t refresh = 0;
@@ -61,7 +58,10 @@ class X11Platform : public Platform {
       flip = {onset_s, refresh};
   }
 
-  [[nodiscard]] bool StampsKeys() const override { return listener_.joinable(); }
+  [[nodiscard]] bool StampsKeys() const override { return keyboard_->Listening(); }
+  [[nodiscard]] bool HasFocus() const override {
+    return Platform::HasFocus() && !keyboard_->Grabbed();
+  }
 
   void Describe(ScreenInfo& screen) const override {
     Platform::Describe(screen);
@@ -75,38 +75,12 @@ class X11Platform : public Platform {
   }
 
  private:
-  void ListenToKeys(InputQueue& input) {
-    keyboard_.reset(XOpenDisplay(DisplayString(display_)));
-    int major = 2;
-    int minor = 2;
-    if (!keyboard_ || XIQueryVersion(keyboard_.get(), &major, &minor) != Success) return;
-    std::array<unsigned char, XIMaskLen(XI_LASTEVENT)> bits{};
-    XISetMask(bits.data(), XI_RawKeyPress);
-    XISetMask(bits.data(), XI_RawKeyRelease);
-    XIEventMask mask{XIAllMasterDevices, bits.size(), bits.data()};
-    XISelectEvents(keyboard_.get(), DefaultRootWindow(keyboard_.get()), &mask, 1);
-    XSync(keyboard_.get(), False);
-    listener_ = WatchForInput(
-        ConnectionNumber(keyboard_.get()), [display = keyboard_.get(), &input](double time_s) {
-          while (XPending(display) > 0) {
-            XEvent event;
-            XNextEvent(display, &event);
-            if (XGetEventData(display, &event.xcookie) == 0) continue;
-            input.KeyChanged(static_cast<XIRawEvent*>(event.xcookie.data)->detail - kKeyCodeOffset,
-                             event.xcookie.evtype == XI_RawKeyPress, time_s);
-            XFreeEventData(display, &event.xcookie);
-          }
-          return true;
-        });
-  }
-
   Display* display_ = nullptr;
   GLXDrawable drawable_ = 0;
   PFNGLXSWAPBUFFERSMSCOMLPROC swap_ = nullptr;
   PFNGLXWAITFORSBCOMLPROC wait_ = nullptr;
   bool xwayland_ = false;
-  std::unique_ptr<Display, int (*)(Display*)> keyboard_{nullptr, XCloseDisplay};
-  std::jthread listener_;
+  std::optional<X11Keyboard> keyboard_;
 };
 
 }  // namespace

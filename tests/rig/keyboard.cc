@@ -51,4 +51,15 @@ void Keyboard::ReturnFocus() {
   XSync(connection_->display.get(), False);
 }
 
+void Keyboard::SetGrab(bool grabbed) {
+  Display* display = connection_->display.get();
+  if (grabbed) {
+    XGrabKeyboard(display, DefaultRootWindow(display), False, GrabModeAsync, GrabModeAsync,
+                  CurrentTime);
+  } else {
+    XUngrabKeyboard(display, CurrentTime);
+  }
+  XSync(display, False);
+}
+
 }  // namespace firstsweep

@@ -19,6 +19,8 @@ class Keyboard {
   void Tap(std::string_view key);
   void StealFocus();
   void ReturnFocus();
+  // As a screen locker does, which leaves the focus where it is.
+  void SetGrab(bool grabbed);
 
  private:
   struct Connection;

@@ -114,6 +114,7 @@ TEST(Sessions, EarlyHeldAndForeignKeysNeverAnswerAndLayoutsChangeNothing) {
                 return trial == 3 || trial == 6 ? "" : "W";
               }};
   double return_s = HUGE_VAL;
+  double ungrab_s = HUGE_VAL;
   robot.on_phase = [&](int trial, Phase phase, SeenTrial& /*seen*/) {
     if (phase == Phase::kFixation && trial == 2) rig.Keys().Tap("Q");
     if (phase == Phase::kFixation && trial == 0) {
@@ -123,9 +124,11 @@ TEST(Sessions, EarlyHeldAndForeignKeysNeverAnswerAndLayoutsChangeNothing) {
     // Held for the whole trial, and long enough to repeat.
     if (phase == Phase::kFixation && (trial == 3 || trial == 4)) rig.Keys().Set("Q", trial == 3);
     if (phase == Phase::kMask && trial == 6) rig.Keys().StealFocus(), return_s = RigClock() + 0.6;
+    if (phase == Phase::kMask && trial == 9) rig.Keys().SetGrab(true), ungrab_s = RigClock() + 0.4;
   };
   robot.on_look = [&] {
     if (RigClock() > return_s) rig.Keys().ReturnFocus(), return_s = HUGE_VAL;
+    if (RigClock() > ungrab_s) rig.Keys().SetGrab(false), ungrab_s = HUGE_VAL;
   };
   const RobotSession session(rig, study, robot);
   ASSERT_EQ(session.log.trials.size(), 12);
@@ -134,6 +137,9 @@ TEST(Sessions, EarlyHeldAndForeignKeysNeverAnswerAndLayoutsChangeNothing) {
   EXPECT_EQ(session.log.trials[3].end.outcome, Outcome::kTimeout);
   EXPECT_EQ(session.log.trials[6].end.timing, "focus_lost");
   EXPECT_EQ(session.log.trials[7].end.key, "W");
+  EXPECT_EQ(session.log.trials[9].end.timing, "focus_lost");
+  EXPECT_EQ(session.log.trials[9].end.key, "");
+  EXPECT_EQ(session.log.trials[10].end.key, "W");
   EXPECT_THAT(ReadFile(study.Root() / "sourcedata/sub-01/journal.jsonl"),
               HasSubstr(R"("what":"focus_lost")"));
 }

@@ -5,8 +5,8 @@
 #include <wayland-client.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ctime>
+#include <utility>
 
 #include "experiment/presenter/platform.h"
 
@@ -116,20 +116,28 @@ class WaylandPlatform : public Platform {
   }
 
   static void OnCapabilities(void* data, wl_seat* seat, std::uint32_t capabilities) {
-    if ((capabilities & WL_SEAT_CAPABILITY_KEYBOARD) == 0 || Self(data).keyboard_ != nullptr)
-      return;
+    WaylandPlatform& self = Self(data);
+    const bool plugged_in = (capabilities & WL_SEAT_CAPABILITY_KEYBOARD) != 0;
+    if (plugged_in == (self.keyboard_ != nullptr)) return;
+    if (!plugged_in) {
+      // It would stay silent even after a keyboard has come back.
+      wl_keyboard_destroy(std::exchange(self.keyboard_, nullptr));
+      return self.ReleaseKeys();
+    }
     static constexpr wl_keyboard_listener kListener = {
         [](void*, wl_keyboard*, std::uint32_t, std::int32_t keymap, std::uint32_t) {
           close(keymap);
         },
         [](auto...) {},
         // No release is sent for a key that is down when the focus leaves.
-        [](void* owner, auto...) {
-          for (const KeyCode& key : KeyCodes()) Self(owner).input_.KeyChanged(key.code, false, 0);
-        },
-        OnKey, [](auto...) {}, [](auto...) {}};
-    Self(data).keyboard_ = wl_seat_get_keyboard(seat);
-    wl_keyboard_add_listener(Self(data).keyboard_, &kListener, data);
+        [](void* owner, auto...) { Self(owner).ReleaseKeys(); }, OnKey, [](auto...) {},
+        [](auto...) {}};
+    self.keyboard_ = wl_seat_get_keyboard(seat);
+    wl_keyboard_add_listener(self.keyboard_, &kListener, data);
+  }
+
+  void ReleaseKeys() {
+    for (const KeyCode& key : KeyCodes()) input_.KeyChanged(key.code, false, 0);
   }
 
   // The time is whole milliseconds in 32 bits. The protocol leaves its clock open, so it is used

@@ -84,6 +84,7 @@ void Rig::StartSway(int scale) {
                                       "WAYLAND_DISPLAY",
                                       "DISPLAY=" + display_,
                                       "XDG_RUNTIME_DIR=" + runtime.string(),
+                                      "SWAYSOCK=" + (runtime / "control").string(),
                                       "WLR_BACKENDS=x11",
                                       "WLR_RENDERER=pixman",
                                       "sway",
@@ -101,6 +102,14 @@ void Rig::StartSway(int scale) {
   SleepFor(0.5);
   environment_.insert(environment_.end(),
                       {"XDG_RUNTIME_DIR=" + runtime.string(), "WAYLAND_DISPLAY=wayland-1"});
+}
+
+void Rig::ReplugKeyboard() const {
+  for (const char* attached : {"false", "true"}) {
+    const ProcessResult result = RunProcess(
+        {"swaymsg", "-s", folder_ / "runtime/control", "seat", "seat0", "fallback", attached});
+    if (result.status != 0) throw std::runtime_error("swaymsg: " + result.out + result.err);
+  }
 }
 
 std::unique_ptr<Process> Rig::Start(const std::vector<std::string>& arguments) const {

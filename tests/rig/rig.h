@@ -31,6 +31,8 @@ class Rig {
   // firstsweep, on this screen.
   [[nodiscard]] std::unique_ptr<Process> Start(const std::vector<std::string>& arguments) const;
   [[nodiscard]] ProcessResult Run(const std::vector<std::string>& arguments) const;
+  // Takes the keyboard from sway's seat, and gives it back.
+  void ReplugKeyboard() const;
 
   // BGRA, and live.
   [[nodiscard]] const cv::Mat& Screen() const { return screen_; }

@@ -73,6 +73,17 @@ TEST(Sessions, OnWaylandWithDesktopScalingTheLogAgreesWithTheScreen) {
   ExpectLogToAgree(rig, TestStudy(Edits{{"images.per_condition", "4"}}), "wp_presentation");
 }
 
+TEST(Sessions, OnWaylandAKeyboardThatIsPluggedInAgainAnswers) {
+  Rig rig(RigKind::kWayland);
+  Robot robot{.size = {150, 128}};
+  robot.on_phase = [&](int trial, Phase phase, SeenTrial& /*seen*/) {
+    if (phase == Phase::kMask && trial == 1) rig.ReplugKeyboard();
+  };
+  const RobotSession session(rig, TestStudy(Edits{{"images.per_condition", "1"}}), robot);
+  ASSERT_EQ(session.log.trials.size(), 12);
+  EXPECT_EQ(session.log.trials.back().end.key, "F");
+}
+
 TEST(Sessions, EachShippedProtocolRunsFromInitToReport) {
   for (const std::string& name : ProtocolNames()) {
     SCOPED_TRACE(name);

@@ -77,6 +77,11 @@ class WaylandPlatform : public Platform {
           "session.";
       return;
     }
+    if (ScaleIsFractional()) {
+      screen.unfit =
+          "The desktop's scale is fractional, so the compositor may resample the stimuli. Set this "
+          "screen's scale to 100% or 200%.";
+    }
     screen.onset_source = "wp_presentation";
     const std::array names = {"vsync", "hardware_clock", "hardware_completion", "zero_copy"};
     for (std::size_t bit = 0; bit < names.size(); ++bit)
@@ -94,6 +99,15 @@ class WaylandPlatform : public Platform {
       feedback = nullptr;
     }
   };
+
+  // SDL then works the buffer's size out from a rounded one, and can miss the screen's by a pixel.
+  [[nodiscard]] bool ScaleIsFractional() const {
+    int width = 1;
+    int width_px = 0;
+    SDL_GetWindowSize(Window(), &width, nullptr);
+    SDL_GL_GetDrawableSize(Window(), &width_px, nullptr);
+    return width_px % width != 0;
+  }
 
   static WaylandPlatform& Self(void* data) { return *static_cast<WaylandPlatform*>(data); }
 

@@ -38,6 +38,13 @@ TEST(Refusals, AnUnpacedDisplayCollectsNoDataButRunsAPilot) {
   EXPECT_FALSE(exists(study.Root() / "sourcedata/design"));
 }
 
+TEST(Refusals, AFractionalDesktopScaleIsUnfit) {
+  const ProcessResult result =
+      Rig(RigKind::kWayland, 100, /*wayland_scale=*/1.5).Run({"display-check"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, testing::HasSubstr("scale is fractional"));
+}
+
 TEST(Refusals, DurationsNeverRoundInSilence) {
   ExpectRefusal(Rig(RigKind::kX11, 60), TestStudy(), {"image_ms = 16.", "soa_ms = 33."});
 }

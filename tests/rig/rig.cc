@@ -41,7 +41,8 @@ void SleepFor(double seconds) {
   std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }
 
-Rig::Rig(RigKind kind, int refresh_hz, int wayland_scale) : kind_(kind), refresh_hz_(refresh_hz) {
+Rig::Rig(RigKind kind, int refresh_hz, double wayland_scale)
+    : kind_(kind), refresh_hz_(refresh_hz) {
   xvfb_.emplace(Prioritised(
       50, {"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0",
            "1024x768x24", "-fakescreenfps", std::to_string(refresh_hz), "-fbdir", folder_.Path()}));
@@ -75,7 +76,7 @@ Rig::Rig(RigKind kind, int refresh_hz, int wayland_scale) : kind_(kind), refresh
 
 Rig::~Rig() { munmap(mapping_.data(), mapping_.size()); }
 
-void Rig::StartSway(int scale) {
+void Rig::StartSway(double scale) {
   const std::filesystem::path runtime = folder_ / "runtime";
   WriteFile(runtime / "config",
             fmt::format("xwayland disable\noutput X11-1 mode --custom 1024x768 scale {}\n", scale));

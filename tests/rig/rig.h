@@ -23,7 +23,7 @@ enum class RigKind {
 // A virtual screen of 1024 x 768, whose frame buffer can be read.
 class Rig {
  public:
-  explicit Rig(RigKind kind, int refresh_hz = 100, int wayland_scale = 1);
+  explicit Rig(RigKind kind, int refresh_hz = 100, double wayland_scale = 1);
   ~Rig();
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
@@ -42,7 +42,7 @@ class Rig {
   [[nodiscard]] double PeriodS() const { return 1.0 / refresh_hz_; }
 
  private:
-  void StartSway(int scale);
+  void StartSway(double scale);
 
   RigKind kind_;
   int refresh_hz_;

@@ -79,6 +79,12 @@ DisplayCheck CheckDisplay(Apparatus& apparatus, int frames) {
   if (check.screen.onset_source == "estimate") {
     check.notes.emplace_back("Onsets are estimates here. Confirm them with a photodiode.");
   }
+  if (const auto flips = check.screen.facts.find("page_flips");
+      flips != check.screen.facts.end() && flips->second == "no") {
+    check.notes.emplace_back(
+        "The X server reports no page flips, so frames may tear, or come later than is logged. "
+        "Turn the compositor and other monitors off, or confirm the onsets with a photodiode.");
+  }
   return check;
 }
 

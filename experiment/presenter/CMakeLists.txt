@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(display REQUIRED IMPORTED_TARGET sdl2 stb wayland-client x11 xi)
+pkg_check_modules(display REQUIRED IMPORTED_TARGET sdl2 stb wayland-client x11 xcb xcb-present xi)
 pkg_get_variable(protocols wayland-protocols pkgdatadir)
 find_program(WAYLAND_SCANNER wayland-scanner REQUIRED)
 find_file(FIRSTSWEEP_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu

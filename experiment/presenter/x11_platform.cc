@@ -4,6 +4,7 @@
 
 #include "experiment/presenter/platform.h"
 #include "experiment/presenter/x11_keyboard.h"
+#include "experiment/presenter/x11_page_flips.h"
 
 // Xlib's macros must come after our own headers.
 // clang-format off
@@ -35,6 +36,7 @@ class X11Platform : public Platform {
         std::string_view(extensions).find("GLX_OML_sync_control") != std::string::npos) {
       swap_ = LoadGlx<PFNGLXSWAPBUFFERSMSCOMLPROC>("glXSwapBuffersMscOML");
       wait_ = LoadGlx<PFNGLXWAITFORSBCOMLPROC>("glXWaitForSbcOML");
+      page_flips_.emplace(DisplayString(display_), drawable_);
     }
     int ignored = 0;
     xwayland_ = XQueryExtension(display_, "XWAYLAND", &ignored, &ignored, &ignored) != 0;
@@ -43,6 +45,7 @@ class X11Platform : public Platform {
 
   void Swap(Flip& flip) override {
     if (swap_ == nullptr) return Platform::Swap(flip);
+    page_flips_->Read();
     const double handed_over_s = MonotonicNow();
     // A target of 0 has passed, which with a divisor of 1 means the next refresh. Mesa flushes
     // the drawing first.
@@ -65,7 +68,10 @@ class X11Platform : public Platform {
 
   void Describe(ScreenInfo& screen) const override {
     Platform::Describe(screen);
-    if (swap_ != nullptr) screen.onset_source = "oml_sync_control";
+    if (swap_ != nullptr) {
+      screen.onset_source = "oml_sync_control";
+      screen.facts["page_flips"] = page_flips_->Flipping() ? "yes" : "no";
+    }
     if (StampsKeys()) screen.facts["keys"] = "XInput2 raw events, stamped on arrival";
     if (xwayland_) {
       screen.unfit =
@@ -80,6 +86,7 @@ class X11Platform : public Platform {
   PFNGLXSWAPBUFFERSMSCOMLPROC swap_ = nullptr;
   PFNGLXWAITFORSBCOMLPROC wait_ = nullptr;
   bool xwayland_ = false;
+  std::optional<X11PageFlips> page_flips_;
   std::optional<X11Keyboard> keyboard_;
 };
 

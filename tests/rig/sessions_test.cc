@@ -38,17 +38,21 @@ struct RobotSession {
       program = rig.Start({"session", study.Root(), "--participant", "01", "--simulated"});
       seen = Watch(rig, *program, robot);
     }
-    EXPECT_EQ(program->Wait(), 0) << program->Errors();
+    messages = program->Errors();
+    EXPECT_EQ(program->Wait(), 0) << messages;
     log = ReadJournal(FilesOf(study.Open().folder, "01", false).JournalFile());
   }
 
   double wake_s = HUGE_VAL;
   std::vector<SeenTrial> seen;
   SessionLog log;
+  std::string messages;
 };
 
-void ExpectLogToAgree(Rig& rig, const TestStudy& study, const std::string& source) {
+void ExpectLogToAgree(Rig& rig, const TestStudy& study, const std::string& source,
+                      const std::string& note) {
   const RobotSession session(rig, study, KnowingRobot(study.Open()), /*stall_period=*/6);
+  EXPECT_THAT(session.messages, HasSubstr(note));
   ASSERT_EQ(session.log.trials.size(), 42);
   EXPECT_EQ(session.log.sittings[0].onset_source, source);
   const Agreement agreement =
@@ -65,12 +69,14 @@ void ExpectLogToAgree(Rig& rig, const TestStudy& study, const std::string& sourc
 TEST(Sessions, OnX11TheLogAgreesWithTheScreen) {
   Rig rig(RigKind::kX11);
   const TestStudy study(Edits{{"images.per_condition", "4"}, {"task.block_trials", "15"}});
-  ExpectLogToAgree(rig, study, "oml_sync_control");
+  // Xvfb cannot flip.
+  ExpectLogToAgree(rig, study, "oml_sync_control", "no page flips");
 }
 
 TEST(Sessions, OnWaylandWithDesktopScalingTheLogAgreesWithTheScreen) {
   Rig rig(RigKind::kWayland, 100, /*wayland_scale=*/2);
-  ExpectLogToAgree(rig, TestStudy(Edits{{"images.per_condition", "4"}}), "wp_presentation");
+  ExpectLogToAgree(rig, TestStudy(Edits{{"images.per_condition", "4"}}), "wp_presentation",
+                   "1024 x 768 pixels");
 }
 
 TEST(Sessions, OnWaylandAKeyboardThatIsPluggedInAgainAnswers) {

@@ -6,6 +6,8 @@
 #include <imgui.h>
 
 #include "app/console/pages.h"
+#include "app/console/picture_pages.h"
+#include "app/console/widgets.h"
 #include "experiment/presenter/font.h"
 #include "experiment/presenter/window.h"
 

@@ -11,11 +11,11 @@ build_packages=(
   libtomlplusplus-dev nlohmann-json3-dev xtensor-dev
   libopencv-core-dev libopencv-dnn-dev libopencv-imgcodecs-dev libopencv-imgproc-dev
   fonts-dejavu-core libgl-dev libgl1-mesa-dri libimgui-dev libsdl2-dev libstb-dev libwayland-dev
-  libxi-dev wayland-protocols
+  libxcb-present-dev libxi-dev wayland-protocols
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
-  libxcb-present-dev libxtst-dev sway x11-xkb-utils xdotool xkb-data xvfb
+  libxtst-dev sway x11-xkb-utils xdotool xkb-data xvfb
   chromium octave python3-numpy
 )
 

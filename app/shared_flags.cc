@@ -34,7 +34,7 @@ void AddLearningFlags(CLI::App& command, LearningRequest& request) {
   AddOption(command, "--distractors", request.distractors, "A folder of other images");
   AddOption(command, "--out", request.out, "The folder to write")->required();
   AddCount(command, "--features", model.features, 1, 20'000,
-           "The number of prototypes; for ga, about so many");
+           "The number of prototypes; for ga, the most");
   AddOption(command, "--groups", request.groups,
             "A table of file and group; a group stays on one side of each split");
   AddNumber(

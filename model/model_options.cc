@@ -29,6 +29,7 @@ void ReadMethodKeys(const Settings& section, ModelSpec& model) {
       section.Read("budget", model.art.budget, kArtBudgetNames);
       break;
     case Method::kGenetic:
+      section.Read("budget", model.genetic.budget, kGeneticBudgetNames);
       section.Read("population", model.genetic.population);
       section.Read("elites", model.genetic.elites);
       section.Read("mutation", model.genetic.mutation);
@@ -51,21 +52,21 @@ void ReadMethodKeys(const Settings& section, ModelSpec& model) {
 }  // namespace
 
 int ModelSpec::FeatureCount() const {
-  if (method == Method::kGenetic) return features.value_or(pool.value_or(1000) / 2);
+  if (method == Method::kGenetic) return features.value_or((pool.value_or(1000) + 1) / 2);
   return features.value_or(method == Method::kGreedy ? 9 : 1000);
 }
 
 int ModelSpec::PoolSize() const {
   if (method == Method::kRandom) return FeatureCount();
-  return pool.value_or(method == Method::kGenetic ? 2 * FeatureCount()
-                                                  : std::max(3000, 2 * FeatureCount()));
+  if (genetic.budget == GeneticBudget::kHalf) return 2 * FeatureCount();
+  return pool.value_or(std::max(method == Method::kGenetic ? 1000 : 3000, 2 * FeatureCount()));
 }
 
 void ModelSpec::Check() const {
   RequireWithin(FeatureCount(), 1, method == Method::kGreedy ? 200 : kMostPrototypes, "features");
   RequireWithin(PoolSize(), FeatureCount(), 2 * kMostPrototypes, "pool");
-  RequireOption(method != Method::kGenetic || !(features && pool), "pool",
-                "cannot be set beside features, which makes a pool of twice as many");
+  RequireOption(!pool || genetic.budget != GeneticBudget::kHalf, "pool",
+                "cannot be set beside the budget half, which makes a pool of twice the features");
   RequireOption(!features || features_like.empty(), "features_like",
                 "cannot be set beside features");
   RequireOption(features || art.budget == ArtBudget::kRanked, "budget",

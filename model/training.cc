@@ -38,7 +38,7 @@ class PrototypeStore {
 
 // Distances at `needed` prototypes, or the extractor's own features where there are none.
 LabelledFeatures MeasureExamples(const ModelBank& bank, const std::set<int>& needed,
-                                 const Examples& examples) {
+                                 const Examples& examples, const Progress& progress = {}) {
   if (examples.empty()) return {};
   const std::vector<int> columns(needed.begin(), needed.end());
   const C2Layer layer(bank.PrototypesAt(columns));
@@ -51,7 +51,9 @@ LabelledFeatures MeasureExamples(const ModelBank& bank, const std::set<int>& nee
         "{}: has other proportions than {}. The c1 and pixels models need images of one shape.",
         example.Name(), examples[0].Name()));
   }
+  ProgressCounter counter(progress, "Matching prototypes", examples.size());
   ParallelFor(examples.size(), [&](std::size_t i) {
+    counter.Advance();
     const Encoding& encoding = *examples[i].encoding;
     std::ranges::copy(encoding.features, table.rows[i]);
     if (columns.empty()) return;
@@ -120,14 +122,17 @@ std::vector<std::vector<double>> ModelBank::Score(const Examples& examples) cons
   return scores;
 }
 
-PrototypeSet CandidatePrototypes(const ModelSpec& model, const Examples& targets, Seed seed) {
+PrototypeSet CandidatePrototypes(const ModelSpec& model, const Examples& targets, Seed seed,
+                                 const Progress& progress) {
   if (model.method == Method::kArt) {
-    return LearnByResonance(targets, model.art, model.features, model.hmax, seed.Derive("art"));
+    return LearnByResonance(targets, model.art, model.features, model.hmax, seed.Derive("art"),
+                            progress);
   }
   return SamplePrototypes(targets, model.PoolSize(), model.hmax, seed.Derive("patches"));
 }
 
-ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& training, Seed seed) {
+ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& training, Seed seed,
+                      const Progress& progress) {
   ModelBank bank{.models = std::vector<TrainedModel>(models.size())};
   const auto count_like = [&](const ModelSpec& model) {
     const auto other = std::ranges::find(models, model.features_like, &ModelSpec::name);
@@ -142,7 +147,7 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
     ModelSpec model = models[i];
     if (!model.features_like.empty()) model.features = count_like(model);
     std::vector<int>& pool = candidates[CandidateKey(model)];
-    if (pool.empty()) pool = store.Add(CandidatePrototypes(model, targets, seed));
+    if (pool.empty()) pool = store.Add(CandidatePrototypes(model, targets, seed, progress));
     std::vector<int>& columns = bank.models[i].columns = pool;
     if (model.method == Method::kArt && model.features) {
       columns.resize(std::min<std::size_t>(columns.size(), *model.features));
@@ -151,7 +156,7 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
     if (model.method == Method::kGenetic) needed_to_select.insert(columns.begin(), columns.end());
     bank.models[i].tuning_sigma = model.hmax.tuning_sigma;
   }
-  const LabelledFeatures fit = MeasureExamples(bank, needed, training.fit);
+  const LabelledFeatures fit = MeasureExamples(bank, needed, training.fit, progress);
   const LabelledFeatures selection = MeasureExamples(bank, needed_to_select, training.selection);
 
   ParallelFor(models.size(), [&](std::size_t i) {
@@ -167,7 +172,8 @@ ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& trai
           training.selection.empty()
               ? CrossedHalves(pool, training.fit, seed.Derive("halves"))
               : std::vector<FitnessFold>{{pool, FeaturesFor(model, bank, selection)}};
-      model.evolution = Evolve(folds, spec.genetic, spec.SvmCost(), seed.Derive("evolve"));
+      model.evolution =
+          Evolve(folds, spec.genetic, spec.features, spec.SvmCost(), seed.Derive("evolve"));
       chosen = SelectedColumns(model.evolution->last_population.front());
     }
     for (int& column : chosen) column = model.columns[column];

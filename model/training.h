@@ -44,11 +44,11 @@ struct ModelBank {
 // One training run, for `model`, `evaluate`, `learn` and `replicate` alike. The models have one
 // ExtractorKey. What a model learns does not depend on which others are trained with it.
 [[nodiscard]] ModelBank TrainModels(std::span<const ModelSpec> models, const TrainingSet& training,
-                                    Seed seed);
+                                    Seed seed, const Progress& progress = {});
 
 // The prototypes of a random or ART model, or the pool of one that selects. Needs no distractors.
 [[nodiscard]] PrototypeSet CandidatePrototypes(const ModelSpec& model, const Examples& targets,
-                                               Seed seed);
+                                               Seed seed, const Progress& progress = {});
 
 [[nodiscard]] ClassScores ByClass(std::span<const double> scores, const Examples& examples);
 

@@ -12,10 +12,12 @@ constexpr int kVigilanceHalvings = 7;
 
 // Stops as soon as the pool is larger than `limit`.
 PrototypeSet GrowPool(const Examples& targets, const ArtOptions& options, const HmaxOptions& hmax,
-                      Seed seed, std::size_t limit) {
+                      Seed seed, std::size_t limit, const Progress& progress = {}) {
   ArtPool pool(options, hmax, seed);
+  ProgressCounter counter(progress, "Learning by resonance", targets.size());
   for (const Example& target : targets) {
     if (pool.Prototypes().size() <= limit) pool.Learn(target);
+    counter.Advance();
   }
   return pool.Ranked();
 }
@@ -70,9 +72,11 @@ PrototypeSet ArtPool::Ranked() const {
 }
 
 PrototypeSet LearnByResonance(const Examples& targets, const ArtOptions& options,
-                              std::optional<int> features, const HmaxOptions& hmax, Seed seed) {
+                              std::optional<int> features, const HmaxOptions& hmax, Seed seed,
+                              const Progress& progress) {
   RequireRoomForPatches(targets, hmax);
-  if (options.budget == ArtBudget::kRanked) return GrowPool(targets, options, hmax, seed, SIZE_MAX);
+  if (options.budget == ArtBudget::kRanked)
+    return GrowPool(targets, options, hmax, seed, SIZE_MAX, progress);
 
   // One match for each size, or the first image alone would overrun a small budget.
   ArtOptions trial{.vigilance = 0, .best_matches = 1};

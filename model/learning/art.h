@@ -3,6 +3,7 @@
 #include "model/example.h"
 #include "model/hmax/c2.h"
 #include "study/names.h"
+#include "study/progress.h"
 #include "study/seed.h"
 
 namespace firstsweep {
@@ -50,6 +51,6 @@ class ArtPool {
 // The ranked pool. `features` matters only to the budget kVigilance; cut the list for the other.
 [[nodiscard]] PrototypeSet LearnByResonance(const Examples& targets, const ArtOptions& options,
                                             std::optional<int> features, const HmaxOptions& hmax,
-                                            Seed seed);
+                                            Seed seed, const Progress& progress = {});
 
 }  // namespace firstsweep

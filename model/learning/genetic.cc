@@ -65,9 +65,9 @@ class FitnessJudge {
   std::unordered_map<Chromosome, Individual> judged_;
 };
 
-Individual RandomIndividual(int length, Random& random) {
+Individual RandomIndividual(int length, int cap, Random& random) {
   std::vector<char> bits(length);
-  std::fill_n(bits.begin(), (length + 1) / 2, 1);
+  std::fill_n(bits.begin(), std::min(cap, (length + 1) / 2), 1);
   random.Shuffle(bits);
   Individual individual;
   individual.genes.assign(bits.begin(), bits.end());
@@ -82,15 +82,18 @@ const Individual& DrawByRank(const Population& ranked, Random& random) {
   return ranked[ranked.size() - tickets];
 }
 
-Individual Breed(const Population& ranked, double mutation, Random& random) {
+Individual Breed(const Population& ranked, double mutation, int cap, Random& random) {
   Individual child = DrawByRank(ranked, random);
   const Individual& mate = DrawByRank(ranked, random);
   for (std::size_t gene = 0; gene < child.genes.size(); ++gene) {
     if ((random.Bits() & 1U) != 0) child.genes[gene] = mate.genes[gene];
     if (random.Uniform() < mutation) child.genes[gene].flip();
   }
-  if (std::ranges::count(child.genes, true) == 0) {
-    child.genes[random.Below(child.genes.size())] = true;
+  std::vector<int> columns = SelectedColumns(child.genes);
+  if (columns.empty()) child.genes[random.Below(child.genes.size())] = true;
+  if (std::ssize(columns) > cap) {
+    random.Shuffle(columns);
+    for (const int column : std::span(columns).subspan(cap)) child.genes[column] = false;
   }
   return child;
 }
@@ -123,22 +126,24 @@ std::vector<int> SelectedColumns(const Chromosome& chromosome) {
   return columns;
 }
 
-Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& options, double svm_cost,
-                 Seed seed) {
+Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& options,
+                 std::optional<int> features, double svm_cost, Seed seed) {
   const int length = folds[0].fit.rows.cols;
+  const int cap = options.budget == GeneticBudget::kCapped ? features.value_or(length) : length;
   const double mutation = options.mutation.value_or(1.0 / length);
   Random random(seed);
   FitnessJudge judge(folds, svm_cost);
 
   Population population(options.population);
-  for (Individual& individual : population) individual = RandomIndividual(length, random);
+  for (Individual& individual : population) individual = RandomIndividual(length, cap, random);
   judge.Rank(population);
 
   Evolution evolution;
   evolution.first_population = GenesOf(population);
   for (int age = 0, idle = 0; age < options.generations && idle < options.patience; ++age) {
     Population next(population.begin(), population.begin() + options.elites);
-    while (next.size() < population.size()) next.push_back(Breed(population, mutation, random));
+    while (next.size() < population.size())
+      next.push_back(Breed(population, mutation, cap, random));
     judge.Rank(next);
     idle = next.front().accuracy > population.front().accuracy ? 0 : idle + 1;
     population = std::move(next);

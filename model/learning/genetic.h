@@ -4,11 +4,22 @@
 #include <vector>
 
 #include "model/classifier.h"
+#include "study/names.h"
 #include "study/seed.h"
 
 namespace firstsweep {
 
+// Ghodrati et al. do not say how they came to a given number k of features.
+enum class GeneticBudget {
+  kCapped,  // The pool stays large, and no chromosome holds more than k of it.
+  kHalf,    // The pool has 2k patches, of which a free search keeps about half.
+};
+
+inline constexpr Names<GeneticBudget, 2> kGeneticBudgetNames = {
+    {{GeneticBudget::kCapped, "capped"}, {GeneticBudget::kHalf, "half"}}};
+
 struct GeneticOptions {
+  GeneticBudget budget = GeneticBudget::kCapped;
   int population = 20;
   // The best chromosomes, which pass to the next generation as they are.
   int elites = 2;
@@ -40,8 +51,8 @@ struct FitnessFold {
 
 // Selects columns by rank selection and uniform crossover (Ghodrati et al. 2012). Fitness is the
 // mean equilibrium accuracy over `folds`. Ties go to the higher AUC, and then to the smaller
-// subset.
+// subset. `features` matters only to the budget kCapped.
 [[nodiscard]] Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& options,
-                               double svm_cost, Seed seed);
+                               std::optional<int> features, double svm_cost, Seed seed);
 
 }  // namespace firstsweep

@@ -14,7 +14,7 @@ ModelSpec SmallModel(Method method, int features = 8) {
   return {.name = std::string(NameOf(kMethodNames, method)),
           .method = method,
           .features = features,
-          .pool = method == Method::kGreedy ? std::optional(40) : std::nullopt,
+          .pool = method >= Method::kGenetic ? std::optional(40) : std::nullopt,
           .hmax = {.image_height_px = 64, .patch_sizes = {4, 8}},
           .genetic = {.generations = 4}};
 }
@@ -72,8 +72,21 @@ TEST(Selection, BothMethodsFindPlantedColumns) {
   EXPECT_THAT(SelectGreedily(fit, 3), testing::UnorderedElementsAre(3, 7, 11));
   const Evolution evolution =
       Evolve(std::vector<FitnessFold>{{fit, PlantedFeatures(300, 16, {3, 7, 11}, Seed{2})}},
-             {.generations = 15}, 1, Seed{3});
+             {.generations = 15}, {}, 1, Seed{3});
   EXPECT_THAT(SelectedColumns(evolution.last_population[0]), testing::IsSupersetOf({3, 7, 11}));
+}
+
+TEST(Selection, ACappedSearchNeverExceedsItsBudgetAndAFreeOneDoes) {
+  const std::vector<FitnessFold> folds = {{PlantedFeatures(150, 30, {3, 7, 11}, Seed{1}),
+                                           PlantedFeatures(300, 30, {3, 7, 11}, Seed{2})}};
+  const Evolution capped = Evolve(folds, {}, 3, 1, Seed{3});
+  EXPECT_THAT(SelectedColumns(capped.last_population[0]), testing::ElementsAre(3, 7, 11));
+  for (const auto* population : {&capped.first_population, &capped.last_population}) {
+    for (const Chromosome& genes : *population) EXPECT_LE(SelectedColumns(genes).size(), 3);
+  }
+  const Evolution free =
+      Evolve(folds, {.budget = GeneticBudget::kHalf, .generations = 1}, 3, 1, Seed{3});
+  EXPECT_EQ(SelectedColumns(free.first_population[0]).size(), 15);
 }
 
 TEST(Art, AKnownImageResonatesAndLearningCanBeResumed) {

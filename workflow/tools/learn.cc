@@ -14,7 +14,8 @@ namespace firstsweep {
 namespace {
 
 PrototypeSet ContinueLearning(const ModelSpec& model, const Examples& targets,
-                              const std::filesystem::path& earlier, Seed seed) {
+                              const std::filesystem::path& earlier, Seed seed,
+                              const Progress& progress) {
   const PrototypeSet learned = ReadPrototypes(earlier);
   std::optional<Provenance> made = ReadProvenance(earlier / kProvenanceFile);
   if (model.method != Method::kArt || model.art.budget != ArtBudget::kRanked ||
@@ -26,7 +27,11 @@ PrototypeSet ContinueLearning(const ModelSpec& model, const Examples& targets,
   }
   RequireRoomForPatches(targets, model.hmax);
   ArtPool pool(model.art, model.hmax, seed, learned);
-  for (const Example& target : targets) pool.Learn(target);
+  ProgressCounter counter(progress, "Learning by resonance", targets.size());
+  for (const Example& target : targets) {
+    pool.Learn(target);
+    counter.Advance();
+  }
   return pool.Ranked();
 }
 
@@ -53,14 +58,15 @@ std::string LearnPrototypes(const LearningRequest& request, const std::filesyste
   OutputFolder output(request.out, invocation.force);
   PrototypeSet prototypes;
   if (request.distractors.empty() || !earlier.empty()) {
-    prototypes = earlier.empty()
-                     ? CandidatePrototypes(model, TargetsOf(examples), request.seed)
-                     : ContinueLearning(model, TargetsOf(examples), earlier, request.seed);
+    prototypes = earlier.empty() ? CandidatePrototypes(model, TargetsOf(examples), request.seed,
+                                                       invocation.progress)
+                                 : ContinueLearning(model, TargetsOf(examples), earlier,
+                                                    request.seed, invocation.progress);
     if (model.features)
       prototypes.resize(std::min<std::size_t>(prototypes.size(), *model.features));
     WritePrototypes(output.Path(), prototypes);
   } else {
-    const ModelBank bank = TrainModels({&model, 1}, {examples}, request.seed);
+    const ModelBank bank = TrainModels({&model, 1}, {examples}, request.seed, invocation.progress);
     prototypes = bank.PrototypesAt(bank.models[0].columns);
     WriteModel(output.Path(), bank, bank.models[0]);
   }

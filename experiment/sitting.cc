@@ -181,7 +181,11 @@ class Sitting {
                          entry.mask_file, entry.image, entry.truth, entry.condition.Name(),
                          plan.frames, apparatus_.Now()});
     const TrialRun run = RunTrial(apparatus_, plan);
-    run.shown ? journal_.EndTrial(Conclude(run)) : journal_.CancelTrial();
+    if (run.shown) {
+      journal_.EndTrial(Conclude(run));
+    } else {
+      journal_.CancelTrial();
+    }
     if (run.interruption != Interruption::kNone) return run.interruption;
 
     const TrialRecord& trial = journal_.Log().trials.back();

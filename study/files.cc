@@ -25,11 +25,22 @@ using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
+// Users know a staged folder by the name that it will have.
+fs::path FinalName(const fs::path& path) {
+  fs::path name;
+  for (const fs::path& part : path) {
+    name /= part.extension() == ".partial" && part.string().starts_with('.')
+                ? part.stem().string().substr(1)
+                : part.string();
+  }
+  return name;
+}
+
 [[noreturn]] void FailToWrite(const fs::path& path, std::error_code cause) {
   const bool full = cause == std::errc::no_space_on_device || cause.value() == EDQUOT;
   throw std::runtime_error(fmt::format(
-      "{}: cannot be written: {}. {} and run the command again.", path.string(), cause.message(),
-      full ? "Free some disk space" : "Choose a place that you may write to"));
+      "{}: cannot be written: {}. {} and run the command again.", FinalName(path).string(),
+      cause.message(), full ? "Free some disk space" : "Choose a place that you may write to"));
 }
 
 fs::path FolderOf(const fs::path& path) {
@@ -163,7 +174,11 @@ void AppendToFile(const fs::path& file, std::string_view bytes) {
     const std::error_code cause = LastError();
     handle.reset();
     std::error_code ignored;
-    is_new ? static_cast<void>(fs::remove(file, ignored)) : fs::resize_file(file, size, ignored);
+    if (is_new) {
+      fs::remove(file, ignored);
+    } else {
+      fs::resize_file(file, size, ignored);
+    }
     FailToWrite(file, cause);
   }
   if (is_new) SyncFolder(FolderOf(file), syncfs);

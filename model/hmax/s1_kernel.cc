@@ -275,7 +275,11 @@ class S1Pass {
 
 void FilterAndPoolKernel(const cv::Mat& grey, const FoldedFilters& filters, C1Pyramid& bands) {
   S1Pass pass(grey, filters);
-  filters.symmetric ? pass.Run<3>() : pass.Run<4>();
+  if (filters.symmetric) {
+    pass.Run<3>();
+  } else {
+    pass.Run<4>();
+  }
   for (std::size_t band = 0; band < filters.pool_steps.size(); ++band) {
     bands.push_back(pass.Pool(band));
   }

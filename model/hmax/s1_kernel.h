@@ -9,8 +9,8 @@ namespace firstsweep {
 
 // Every filter is the same when turned by 180 degrees. So at a point (u, v) of one octant, the
 // eight mirrored pixels count only through the sums A at +-(u, v), B at +-(u, -v), C at +-(v, u)
-// and D at
-// +-(v, -u), or through four folds that serve all sizes: A+B+C+D, A+B-C-D, A-B+C-D and A-B-C+D.
+// and D at +-(v, -u), or through four folds that serve all sizes: A+B+C+D, A+B-C-D, A-B+C-D and
+// A-B-C+D.
 struct FoldedScale {
   int radius = 0;
   // How many of the points lie in this filter's circle.

@@ -32,7 +32,6 @@ def main(program, photographs, *baseline):
         work = Path(name)
         images, pool, few = work / "images", work / "pool", work / "few"
         run([program, "distort", photographs, "--size", "200x140", "--out", images, "--quiet"])
-        shutil.rmtree(images / "checks")
         run([program, "learn", "--method", "random", "--targets", images, "--out", pool, "--quiet"])
         files = sorted(images.glob("*.png"))
         few.mkdir()

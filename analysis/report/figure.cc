@@ -22,11 +22,42 @@ constexpr std::array<std::string_view, 7> kPalette = {"000000", "0072B2", "D55E0
 constexpr std::array<int, 5> kFilledSymbols = {7, 5, 9, 13, 11};
 constexpr double kLegendRowPx = 20;
 
-// What follows a newline would run as a command. Single quotes keep backquotes and macros inert.
-std::string Quoted(std::string text) {
+constexpr std::size_t kMostLetters = 80;
+constexpr std::size_t kMostLettersInTic = 24;
+// gnuplot formats a tic label that holds a % in a buffer of 50 bytes, and cuts it anywhere.
+constexpr std::size_t kMostBytesInFormattedTic = 48;
+
+// One line, with a mark where it is cut. fmt counts letters, not bytes.
+std::string Drawable(std::string text, std::size_t most_letters) {
   std::ranges::replace_if(
       text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return fmt::format("'{}'", ReplaceAll(fmt::format("{:.80}", text), "'", "''"));
+  if (fmt::format("{:.{}}", text, most_letters) != text) {
+    text = fmt::format("{:.{}}…", text, most_letters - 1);
+  }
+  // gnuplot copies these two into the SVG, where they break the XML. The space has no width.
+  return ReplaceAll(ReplaceAll(text, "&#x", "&\u200B#x"), "]]>", "]]\u200B>");
+}
+
+// Single quotes cannot hold a quote at their start, nor two in a row. Within double quotes, octal
+// keeps backquotes and macros inert; after a 0, gnuplot reads three more digits.
+std::string Escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    const bool special = std::string_view(R"("'`@\)").find(letter) != std::string_view::npos;
+    escaped += special ? fmt::format("\\{:04o}", int{letter}) : std::string(1, letter);
+  }
+  return '"' + escaped + '"';
+}
+
+std::string Quoted(const std::string& text) { return Escaped(Drawable(text, kMostLetters)); }
+
+std::string QuotedTic(const std::string& text) {
+  std::size_t letters = kMostLettersInTic;
+  std::string label = Drawable(text, letters);
+  while (label.find('%') != std::string::npos && label.size() > kMostBytesInFormattedTic) {
+    label = Drawable(text, --letters);
+  }
+  return Escaped(ReplaceAll(label, "%", "%%"));
 }
 
 std::string LookOf(const Series& series) {
@@ -75,8 +106,7 @@ std::string PanelScript(const Panel& panel) {
   std::vector<std::string> tics;
   std::size_t letters = 0;
   for (const std::string& category : panel.categories) {
-    tics.push_back(fmt::format(
-        "{} {}", ReplaceAll(Quoted(fmt::format("{:.24}", category)), "%", "%%"), tics.size()));
+    tics.push_back(fmt::format("{} {}", QuotedTic(category), tics.size()));
     letters += category.size();
   }
   std::string script = fmt::format(
@@ -121,7 +151,7 @@ std::string FigureScript(const Figure& figure) {
       if (minor || series.label.empty() || !listed.insert(series.label).second) continue;
       legend.push_back(
           fmt::format("keyentry with {} title {}", LookOf(series), Quoted(series.label)));
-      longest = std::max(longest, std::min<std::size_t>(80, series.label.size()));
+      longest = std::max(longest, std::min(kMostLetters, series.label.size()));
     }
   }
   const std::size_t count = figure.panels.size();
@@ -135,6 +165,8 @@ std::string FigureScript(const Figure& figure) {
 
   std::string body =
       "set multiplot\nunset key\nset border 3\nset tics nomirror out scale 0.5\nset bars 0.5\n";
+  // gnuplot blanks a disc at the middle of each error bar, over other data. A size of 0 means 1.
+  body += "set pointintervalbox 0.001\n";
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t row = i / columns;
     body += fmt::format("set size {},{}\nset origin {},{}\n", 1.0 / columns, panel_height / height,

@@ -47,7 +47,7 @@ struct Panel {
   std::vector<Series> series;
 };
 
-// All its text is drawn as it is, whatever it holds.
+// All its text is drawn as it is, whatever it holds, on one line. An ellipsis marks a cut.
 struct Figure {
   // Of its files.
   std::string name;

@@ -1,5 +1,6 @@
 #include "experiment/events.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "study/condition.h"
@@ -48,6 +49,26 @@ constexpr auto kEventColumns = std::to_array<EventColumn>({
 
 std::string Seconds(std::optional<double> time_s) { return Rounded(time_s, 6); }
 
+double OnsetInSitting(const SessionLog& log, const TrialRecord& trial) {
+  return trial.FirstFlip(Phase::kImage).onset_s.value_or(trial.start.time_s) -
+         log.sittings[trial.sitting].clock_s;
+}
+
+// By the calendar clock. That can be set back between sittings, and BIDS wants onsets in order, so
+// no sitting starts before the last onset of the one before.
+std::vector<double> SittingStarts(const SessionLog& log) {
+  std::vector<double> last_onsets_s(log.sittings.size());
+  for (const TrialRecord& trial : log.trials) {
+    last_onsets_s[trial.sitting] = OnsetInSitting(log, trial);
+  }
+  std::vector<double> starts_s(log.sittings.size());
+  for (std::size_t i = 1; i < starts_s.size(); ++i) {
+    starts_s[i] = std::max(log.sittings[i].unix_s - log.sittings[0].unix_s,
+                           starts_s[i - 1] + last_onsets_s[i - 1]);
+  }
+  return starts_s;
+}
+
 }  // namespace
 
 Table EventsTable(const SessionLog& log, bool practice) {
@@ -62,6 +83,7 @@ Table EventsTable(const SessionLog& log, bool practice) {
     for (const FactorLevel& part : factors_of(log.trials[0])) columns.push_back(part.factor);
   }
 
+  const std::vector<double> starts_s = SittingStarts(log);
   Table table(columns);
   for (const TrialRecord& trial : log.trials) {
     const TrialStart& start = trial.start;
@@ -74,8 +96,7 @@ Table EventsTable(const SessionLog& log, bool practice) {
     };
     const TrialPhase phase = sitting.pilot ? TrialPhase::kPilot : TrialPhase::kTest;
     std::vector<Cell> cells = {
-        Seconds(sitting.unix_s - log.sittings[0].unix_s +
-                (trial.FirstFlip(Phase::kImage).onset_s.value_or(start.time_s) - sitting.clock_s)),
+        Seconds(starts_s[trial.sitting] + OnsetInSitting(log, trial)),
         Seconds(trial.Measured(Phase::kImage, Phase::kBlank)),
         start.truth,
         start.stimulus.starts_with("adaptive/") ? "" : start.stimulus,
@@ -129,6 +150,7 @@ Table FramesTable(const SessionLog& log) {
 
 std::string EventsSidecar(const std::vector<std::string>& factors) {
   nlohmann::json sidecar;
+  sidecar["StimulusPresentation"]["SoftwareName"] = "firstsweep";
   for (const std::string& factor : factors)
     sidecar[factor]["Description"] = "The level of this factor";
   for (const EventColumn& column : kEventColumns) {

@@ -53,7 +53,7 @@ void AddParticipant(const StudyFolder& folder, const Enrolment& enrolment,
   const std::vector<std::pair<std::string, Cell>> values = {
       {std::string(kIdColumn), "sub-" + enrolment.id},
       {"group", enrolment.Group()},
-      {"age", demographics.age},
+      {"age", std::min(demographics.age, std::optional(kHighestListedAge))},
       {"sex", demographics.sex},
       {"handedness", demographics.handedness},
       {"yes_hand", NameOf(kHands, enrolment.yes_hand)},

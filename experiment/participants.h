@@ -15,6 +15,9 @@ namespace firstsweep {
 enum class Hand { kLeft, kRight };
 inline constexpr Names<Hand, 2> kHands{{{Hand::kLeft, "left"}, {Hand::kRight, "right"}}};
 
+// BIDS caps ages, since higher ones can identify a person.
+inline constexpr int kHighestListedAge = 89;
+
 // All are optional.
 struct Demographics {
   std::optional<int> age;

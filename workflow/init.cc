@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
-#include "experiment/events.h"
+#include "experiment/participants.h"
 #include "stimuli/stimulus_plan.h"
-#include "study/provenance.h"
+#include "study/files.h"
 #include "workflow/built_in_protocols.h"
+#include "workflow/sidecars.h"
 
 namespace firstsweep {
 
@@ -56,47 +55,6 @@ Study CreateStudy(const std::filesystem::path& root, const std::string& protocol
   Study study = OpenStudy(root);
   WriteSidecars(study);
   return study;
-}
-
-void WriteSidecars(const Study& study) {
-  using Json = nlohmann::json;
-  const Protocol& protocol = study.protocol;
-  const auto write_once = [&](const char* name, const std::string& contents) {
-    const std::filesystem::path file = PathInside(study.folder.Root(), name);
-    if (!exists(file)) WriteFile(file, contents);
-  };
-  write_once(
-      "dataset_description.json",
-      Json({{"Name", protocol.title},
-            {"BIDSVersion", "1.8.0"},
-            {"DatasetType", "raw"},
-            {"GeneratedBy", Json::array({{{"Name", "firstsweep"}, {"Version", Version()}}})}})
-              .dump(2) +
-          "\n");
-  write_once("README", fmt::format("{}\n\nA masked rapid categorization study, made with "
-                                   "firstsweep. protocol.toml decides every "
-                                   "trial, and\nstimuli/manifest.tsv holds each stimulus's hash "
-                                   "and recipe. Participants of the group "
-                                   "`simulated`\nare robots, not people.\n",
-                                   protocol.title));
-  write_once(".bidsignore", "*.toml\n*.onnx\n*.csv\nchosen_trials.tsv\nluminance*\nphotographs/\n");
-  write_once("participants.tsv",
-             "participant_id\tgroup\tage\tsex\thandedness\tyes_hand\tslot\texcluded\n");
-  Json columns;
-  for (const auto& [name, description] : std::map<std::string, std::string>{
-           {"group", "human, or simulated for a robot"},
-           {"age", "In years"},
-           {"sex", "As the participant gave it"},
-           {"handedness", "As the participant gave it"},
-           {"yes_hand", "The hand on the YES key"},
-           {"slot", "The place in the counterbalancing, from 0"},
-           {"excluded", "Why the analysis leaves this participant out, or n/a"}}) {
-    columns[name]["Description"] = description;
-  }
-  write_once("participants.json", columns.dump(2) + "\n");
-  std::vector<std::string> factors(protocol.stimuli.factors.size());
-  std::ranges::transform(protocol.stimuli.factors, factors.begin(), &Factor::name);
-  WriteFile(study.folder.EventsSidecar(), EventsSidecar(factors));
 }
 
 }  // namespace firstsweep

@@ -26,7 +26,4 @@ Study InitStudy(const InitRequest& request, const Invocation& invocation);
 // Starts a study from the text of its protocol.
 Study CreateStudy(const std::filesystem::path& root, const std::string& protocol);
 
-// The BIDS descriptions of the data set and its tables. Those that users edit are never replaced.
-void WriteSidecars(const Study& study);
-
 }  // namespace firstsweep

@@ -8,7 +8,7 @@
 #include "experiment/sitting.h"
 #include "study/text.h"
 #include "workflow/design_lock.h"
-#include "workflow/init.h"
+#include "workflow/sidecars.h"
 
 namespace firstsweep {
 namespace {

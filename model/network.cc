@@ -17,6 +17,13 @@ constexpr std::size_t kMostActivations = 300'000;
 // OpenCV puts a prefix that ends in '!' before the name of an ONNX node, or of its output.
 std::string ResolveLayer(const cv::dnn::Net& net, const std::string& wanted,
                          const std::string& file) {
+  if (wanted.empty()) {
+    const std::vector<std::string> outputs = net.getUnconnectedOutLayersNames();
+    if (outputs.size() == 1) return outputs[0];
+    // OpenCV would take the last, which is often a side branch that only serves training.
+    throw InputError(fmt::format("{}: has {} outputs. Set layer to one of {}.", file,
+                                 outputs.size(), fmt::join(outputs, ", ")));
+  }
   std::vector<std::string> names;
   for (const std::string& name : net.getLayerNames()) {
     names.push_back(name.substr(name.find('!') + 1));
@@ -85,7 +92,7 @@ Network::~Network() = default;
 
 std::vector<float> Network::Activations(const cv::Mat& grey) const {
   const NetworkOptions& options = copies_->options;
-  const cv::Mat scaled = Rescale(grey, {options.input_width_px, options.input_height_px});
+  const cv::Mat scaled = Stretch(grey, {options.input_width_px, options.input_height_px});
   const int channels = static_cast<int>(options.mean.size());
   cv::Mat input(std::vector{1, channels, scaled.rows, scaled.cols}, CV_32F);
   for (int channel = 0; channel < channels; ++channel) {
@@ -95,8 +102,7 @@ std::vector<float> Network::Activations(const cv::Mat& grey) const {
   try {
     cv::dnn::Net net = copies_->Borrow();
     net.setInput(input);
-    const cv::Mat output =
-        net.forward(options.layer.empty() ? "" : ResolveLayer(net, options.layer, copies_->file));
+    const cv::Mat output = net.forward(ResolveLayer(net, options.layer, copies_->file));
     cv::checkRange(output, /*quiet=*/false);
     std::vector<float> activations(output.begin<float>(), output.end<float>());
     const std::scoped_lock lock(copies_->mutex);
@@ -106,8 +112,7 @@ std::vector<float> Network::Activations(const cv::Mat& grey) const {
     throw InputError(fmt::format(
         "{}: OpenCV {} cannot run this network on {} channels of {} x {}. Check input_width_px, "
         "input_height_px and mean, or export it with ONNX opset 11, a fixed input size and "
-        "standard "
-        "layers. OpenCV says: {}",
+        "standard layers. OpenCV says: {}",
         copies_->file, CV_VERSION, channels, scaled.cols, scaled.rows, error.err));
   }
 }

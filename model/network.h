@@ -13,7 +13,7 @@ namespace firstsweep {
 struct NetworkOptions {
   // An ONNX file. A relative path starts at the protocol's folder.
   std::string file;
-  // Empty for the network's output.
+  // The name of a node or of an output. Empty for the output of a network that has only one.
   std::string layer;
   int input_width_px = 224;
   int input_height_px = 224;

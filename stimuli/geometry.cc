@@ -38,4 +38,12 @@ cv::Mat Rescale(const cv::Mat& image, cv::Size size) {
   return scaled;
 }
 
+// INTER_AREA averages only if neither side grows, and INTER_CUBIC never does.
+cv::Mat Stretch(const cv::Mat& image, cv::Size size) {
+  cv::Mat shrunk;
+  cv::resize(image, shrunk, {std::min(size.width, image.cols), std::min(size.height, image.rows)},
+             0, 0, cv::INTER_AREA);
+  return Rescale(shrunk, size);
+}
+
 }  // namespace firstsweep

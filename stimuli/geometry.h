@@ -20,7 +20,10 @@ namespace firstsweep {
 // `size`. Nothing is stretched.
 [[nodiscard]] cv::Mat FitImage(const cv::Mat& grey, cv::Size size, int source_height_px);
 
-// Averages areas to shrink, and interpolates cubically to enlarge.
+// Averages areas to shrink, and interpolates cubically to enlarge. `size` has about the proportions
+// of `image`.
 [[nodiscard]] cv::Mat Rescale(const cv::Mat& image, cv::Size size);
+// The same to any proportions: each side shrinks or grows by itself.
+[[nodiscard]] cv::Mat Stretch(const cv::Mat& image, cv::Size size);
 
 }  // namespace firstsweep

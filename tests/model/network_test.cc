@@ -22,8 +22,9 @@ std::string Proto(std::size_t field, const std::string& bytes) {
 
 constexpr std::array<float, 4> kNetworkKernel = {1, -2, 0.5F, 3};
 
-// A 2 x 2 convolution of an 8 x 8 picture, and then `activation`.
-std::string TinyNetwork(const std::string& activation) {
+// A 2 x 2 convolution of an 8 x 8 picture, and then `activation`. `branched` adds the two, as a
+// second output.
+std::string TinyNetwork(const std::string& activation, bool branched = false) {
   const auto tensor = [](const std::string& name, std::size_t side) {
     std::string shape;
     for (const std::size_t length : {std::size_t{1}, std::size_t{1}, side, side})
@@ -39,9 +40,12 @@ std::string TinyNetwork(const std::string& activation) {
       Proto(5, Proto(1, "kernel_shape") + Proto(8, 2) + Proto(8, 2) + Proto(20, 7));
   const std::string last =
       Proto(1, "mid") + Proto(2, "out") + Proto(3, "last") + Proto(4, activation);
+  const std::string sum =
+      Proto(1, "mid") + Proto(1, "out") + Proto(2, "both") + Proto(3, "sum") + Proto(4, "Add");
   return Proto(1, 6) + Proto(8, Proto(2, 11)) +
          Proto(7, Proto(1, convolution) + Proto(1, last) + Proto(5, weights) +
-                      Proto(11, tensor("in", 8)) + Proto(12, tensor("out", 7)));
+                      Proto(11, tensor("in", 8)) + Proto(12, tensor("out", 7)) +
+                      (branched ? Proto(1, sum) + Proto(12, tensor("both", 7)) : ""));
 }
 
 TEST(Network, ALayerEqualsItsArithmeticAndFaultsAreNamed) {
@@ -65,6 +69,32 @@ TEST(Network, ALayerEqualsItsArithmeticAndFaultsAreNamed) {
   EXPECT_THAT([&] { Network(options, folder.Path()); }, ThrowsInputError("Did you mean 'conv'"));
   WriteFile(folder / "net.onnx", TinyNetwork("NoSuchLayer"));
   EXPECT_THAT([&] { Network(options, folder.Path()); }, ThrowsInputError("net.onnx", "cannot run"));
+}
+
+TEST(Network, BranchesKeepTheirValuesAndSeveralOutputsNeedAChoice) {
+  const TempFolder folder;
+  WriteFile(folder / "net.onnx", TinyNetwork("Relu", /*branched=*/true));
+  const auto activations = [&](const char* layer) {
+    const Network network({"net.onnx", layer, 8, 8, {0.5}, {0.25}}, folder.Path());
+    // Nothing of one picture may stay in the buffers for the next.
+    (void)network.Activations(GeneratePicture(false, {8, 8}, Seed{2}));
+    return network.Activations(GeneratePicture(true, {8, 8}, Seed{1}));
+  };
+  std::vector<float> expected = activations("conv");
+  EXPECT_LT(std::ranges::min(expected), 0);
+  for (float& value : expected) value += std::max(0.0F, value);
+  EXPECT_THAT(activations("both"), testing::Pointwise(testing::FloatNear(1e-4), expected));
+  EXPECT_THAT([&] { activations(""); }, ThrowsInputError("net.onnx: has 2 outputs", "both, out"));
+}
+
+TEST(Network, ASideThatShrinksIsAveragedWhileTheOtherGrows) {
+  const TempFolder folder;
+  WriteFile(folder / "net.onnx", TinyNetwork("Relu"));
+  const Network network({"net.onnx", "conv", 8, 8, {0.5}, {0.25}}, folder.Path());
+  const cv::Mat stripes = cv::repeat(cv::Mat(cv::Matx<std::uint8_t, 1, 3>(0, 240, 0)), 4, 8);
+  const std::vector<float> flat = network.Activations(cv::Mat1b(8, 8, 80));
+  EXPECT_EQ(network.Activations(stripes), flat);
+  EXPECT_EQ(network.Activations(stripes.t()), flat);
 }
 
 TEST(Network, JoinsAStudy) {

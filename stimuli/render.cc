@@ -1,5 +1,6 @@
 #include "stimuli/render.h"
 
+#include <algorithm>
 #include <map>
 #include <opencv2/imgproc.hpp>
 
@@ -100,9 +101,17 @@ cv::Mat WhiteNoiseMask(cv::Size size, int block_px, Random& random) {
     if (i % 8 == 0) bits = random.Bits();
     blocks.data[i] = static_cast<std::uint8_t>(bits);
   }
-  cv::Mat mask;
-  cv::resize(blocks, mask, {}, block_px, block_px, cv::INTER_NEAREST);
-  return mask(cv::Rect({}, size)).clone();
+  if (block_px == 1) return blocks;
+  // cv::resize multiplies by 1 / block_px, which moves edges by a pixel at sizes such as 49.
+  cv::Mat1b mask(size);
+  for (int y = 0; y < size.height; ++y) {
+    if (y % block_px != 0) {
+      std::copy_n(mask[y - 1], size.width, mask[y]);
+    } else {
+      for (int x = 0; x < size.width; ++x) mask(y, x) = blocks(y / block_px, x / block_px);
+    }
+  }
+  return mask;
 }
 
 // Blocks change places with others of their own size, so every pixel occurs exactly once.

@@ -129,5 +129,19 @@ TEST(Measures, FindATwinThatDiffersInLightAndNoise) {
   EXPECT_EQ(twins[0].twin, 20);
 }
 
+TEST(Masks, SquaresOfWhiteNoiseAreWholeAtEverySize) {
+  for (const int side : {1, 4, 49, 98}) {
+    const cv::Mat1b mask = RenderMask(Flat(), {MaskKind::kWhiteNoise, side}, Seed{1}).image;
+    ASSERT_EQ(mask.size(), Flat().size());
+    int strays = 0;
+    for (int y = 0; y < mask.rows; ++y) {
+      for (int x = 0; x < mask.cols; ++x) {
+        strays += mask(y, x) == mask((y / side) * side, (x / side) * side) ? 0 : 1;
+      }
+    }
+    EXPECT_EQ(strays, 0) << side;
+  }
+}
+
 }  // namespace
 }  // namespace firstsweep

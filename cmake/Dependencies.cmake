@@ -3,7 +3,6 @@
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
-find_package(JPEG REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -13,7 +12,7 @@ function(firstsweep_find library header)
   if(TARGET firstsweep_external::${library})
     return()
   endif()
-  find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES opencv4 REQUIRED)
+  find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES GraphicsMagick opencv4 REQUIRED)
   find_library(${library}_LIBRARY ${library} REQUIRED)
   add_library(firstsweep_external::${library} UNKNOWN IMPORTED GLOBAL)
   set_target_properties(firstsweep_external::${library} PROPERTIES
@@ -23,6 +22,8 @@ endfunction()
 
 firstsweep_find(csv csv.h)
 
+firstsweep_find(GraphicsMagick magick/symbols.h)
+firstsweep_find(GraphicsMagick++ Magick++.h)
+
 firstsweep_find(opencv_core opencv2/core.hpp)
-firstsweep_find(opencv_imgcodecs opencv2/imgcodecs.hpp)
 firstsweep_find(opencv_imgproc opencv2/imgproc.hpp)

@@ -28,6 +28,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core, libgl1, libegl1, libgl1-mesa-dri")
 # For find_package(firstsweep).
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libfmt-dev, libhwy-dev, libicu-dev, libjpeg-dev, \
-libopencv-imgcodecs-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libfmt-dev, libgraphicsmagick++1-dev, libhwy-dev, \
+libicu-dev, libopencv-imgproc-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
 include(CPack)

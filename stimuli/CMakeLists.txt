@@ -1,5 +1,4 @@
 firstsweep_module(stimuli
   USES study
   PUBLIC firstsweep_external::opencv_core firstsweep_external::opencv_imgproc
-         firstsweep_external::opencv_imgcodecs
-  PRIVATE JPEG::JPEG)
+  PRIVATE firstsweep_external::GraphicsMagick++ firstsweep_external::GraphicsMagick)

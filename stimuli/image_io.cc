@@ -1,124 +1,104 @@
 #include "stimuli/image_io.h"
 
+#include <Magick++.h>
 #include <fmt/format.h>
 
-#include <csetjmp>
-#include <cstdio>
-#include <opencv2/imgcodecs.hpp>
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <mutex>
 #include <opencv2/imgproc.hpp>
 
 #include "study/error.h"
 #include "study/files.h"
-
-// libjpeg's headers need those above, and each other in this order.
-// clang-format off
-#include <jpeglib.h>
-#include <jerror.h>
-// clang-format on
+#include "study/table.h"
 
 namespace firstsweep {
 namespace {
 
-struct TooManyPixels {
-  int rows;
-  int columns;
-};
+// GraphicsMagick knows many more, and some of those run programs or read other files.
+constexpr auto kRasterFormats =
+    std::to_array<std::string_view>({"JPEG", "PNG", "TIFF", "BMP", "WEBP", "PBM", "PGM", "PPM"});
 
-// OpenCV cannot report a file's size without decoding it, and a tiny file can claim gigabytes. But
-// it asks for the memory right after reading the header, so that is where the limit stands.
-class BoundedAllocator : public cv::MatAllocator {
- public:
-  static inline thread_local bool decoding = false;
-
-  cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, std::size_t* step,
-                         cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
-    if (decoding && dims == 2 && std::int64_t{sizes[0]} * sizes[1] > kMaxImagePixels) {
-      throw TooManyPixels{sizes[0], sizes[1]};
-    }
-    return cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, flags, usage);
-  }
-  bool allocate(cv::UMatData* data, cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
-    return cv::Mat::getStdAllocator()->allocate(data, flags, usage);
-  }
-  void deallocate(cv::UMatData* data) const override {
-    cv::Mat::getStdAllocator()->deallocate(data);
-  }
-};
-
-[[maybe_unused]] const bool kAllocatorInstalled = [] {
-  static BoundedAllocator allocator;
-  cv::Mat::setDefaultAllocator(&allocator);
-  return true;
-}();
-
-// libjpeg fills what it cannot decode with grey and only warns, and OpenCV ignores the warning.
-bool JpegIsWhole(std::string_view bytes) {
-  struct Check {
-    jpeg_decompress_struct decoder;
-    jpeg_error_mgr errors;
-    std::jmp_buf abandon;
-  } check{};
-  check.decoder.err = jpeg_std_error(&check.errors);
-  check.errors.error_exit = [](j_common_ptr self) {
-    std::longjmp(reinterpret_cast<Check*>(self)->abandon, 1);
-  };
-  check.errors.emit_message = [](j_common_ptr self, int level) {
-    const int code = self->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
-      self->err->error_exit(self);
-    }
-  };
-  jpeg_create_decompress(&check.decoder);
-  if (setjmp(check.abandon) != 0) {
-    jpeg_destroy_decompress(&check.decoder);
-    return false;
-  }
-  jpeg_mem_src(&check.decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  jpeg_read_header(&check.decoder, TRUE);
-  check.decoder.scale_denom = 8;
-  jpeg_start_decompress(&check.decoder);
-  JSAMPARRAY row = check.decoder.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&check.decoder),
-                                                   JPOOL_IMAGE, 4 * check.decoder.output_width, 1);
-  while (check.decoder.output_scanline < check.decoder.output_height) {
-    jpeg_read_scanlines(&check.decoder, row, 1);
-  }
-  jpeg_destroy_decompress(&check.decoder);
-  return true;
+void PrepareMagick() {
+  static std::once_flag prepared;
+  std::call_once(prepared, [] {
+    MagickLib::InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, nullptr);
+    SetMagickResourceLimit(MagickLib::PixelsResource, kMaxImagePixels);
+    SetMagickResourceLimit(MagickLib::DiskResource, 0);
+  });
+  // OpenMP keeps this number for each thread.
+  SetMagickResourceLimit(MagickLib::ThreadsResource, 1);
 }
 
-cv::Mat DecodeWithinLimit(std::string_view bytes, int flags, std::string_view name) {
-  cv::Mat picture;
-  BoundedAllocator::decoding = true;
+// A tag of an EXIF block or a TIFF file, which have one layout; 0 if it is absent.
+int TagValue(std::string_view tags, const char* name) {
+  const std::string exif = std::string("Exif\0\0", tags.starts_with("Exif") ? 0 : 6).append(tags);
+  Magick::Image holder;
+  holder.profile("EXIF", Magick::Blob(exif.data(), exif.size()));
+  return static_cast<int>(ParseNumber(holder.attribute(name).substr(0, 1)).value_or(0));
+}
+
+Magick::Image ReadRaster(std::string_view bytes) {
+  std::array<char, MaxTextExtent> format{};
+  MagickLib::GetMagickFileFormat(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                                 format.data(), format.size(), nullptr);
+  if (std::ranges::count(kRasterFormats, format.data()) == 0) throw Magick::Error("other format");
+  Magick::Image image;
+  image.subRange(1);
+  // Both decoders only warn of data that is missing, and make it up.
+  image.defineValue("jpeg", "max-warnings", "0");
+  image.defineValue("tiff", "report-warnings", "true");
   try {
-    picture = cv::imdecode(cv::_InputArray(reinterpret_cast<const unsigned char*>(bytes.data()),
-                                           static_cast<int>(bytes.size())),
-                           flags);
-  } catch (const TooManyPixels& size) {
-    BoundedAllocator::decoding = false;
-    throw InputError(fmt::format("{}: is {} x {} pixels, over the limit of {} million. Shrink it.",
-                                 name, size.columns, size.rows, kMaxImagePixels / 1'000'000));
-  } catch (const cv::Exception&) {
-    picture.release();
+    image.read(Magick::Blob(bytes.data(), bytes.size()));
+  } catch (const Magick::WarningCoder& warning) {
+    // All others are about metadata, such as a camera's own tags.
+    for (const char* damage : {"IO error", "(JPEGLib)", "(Fax", "Decode)"}) {
+      if (std::strstr(warning.what(), damage) != nullptr) throw;
+    }
   }
-  BoundedAllocator::decoding = false;
-  return picture;
+  return image;
 }
 
-cv::Mat FlattenToGrey(cv::Mat picture) {
-  if (picture.depth() != CV_8U) {
-    picture.convertTo(picture, CV_8U, picture.depth() == CV_16U ? 1.0 / 257 : 255.0);
+// GraphicsMagick 1.3.40 takes signed samples for unsigned, clips floating-point ones to 0 to 1,
+// converts Lab wrongly, and undoes premultiplied alpha only for RGB.
+bool IsMisreadTiff(Magick::Image& image, std::string_view bytes) {
+  constexpr const char* kSampleFormat = "EXIF:#0153";
+  constexpr const char* kColourModel = "EXIF:#0106";
+  return image.magick() == "TIFF" &&
+         (TagValue(bytes, kSampleFormat) > 1 || image.colorSpace() == Magick::LABColorspace ||
+          (image.attribute("alpha") == "Associated" && TagValue(bytes, kColourModel) != 2));
+}
+
+// GraphicsMagick finds the orientation by itself only in JPEG and TIFF.
+void TurnUpright(Magick::Image& image, std::string_view bytes) {
+  const bool png = image.magick() == "PNG";
+  if (png || image.magick() == "WEBP") {
+    const std::size_t chunk = png ? bytes.find("eXIf") : bytes.rfind("EXIF");
+    if (chunk == std::string_view::npos || chunk + 8 > bytes.size()) return;
+    const int orientation = TagValue(bytes.substr(chunk + (png ? 4 : 8)), "EXIF:Orientation");
+    image.orientation(static_cast<Magick::OrientationType>(orientation));
   }
-  if (picture.channels() == 1) return picture;
+  if (image.orientation() > Magick::TopLeftOrientation) image.autoOrient();
+}
+
+cv::Mat FlattenToGrey(Magick::Image& image) {
+  static_assert(QuantumDepth == 16 && offsetof(Magick::PixelPacket, red) == 4,
+                "BGR, then transparency");
+  image.colorSpace(Magick::RGBColorspace);
+  cv::Mat picture(cv::Size(image.columns(), image.rows()), CV_16UC4,
+                  image.getPixels(0, 0, image.columns(), image.rows()));
+  picture.convertTo(picture, CV_8U, 1.0 / 257);
   cv::Mat grey;
-  cv::cvtColor(picture, grey, cv::COLOR_BGR2GRAY);
-  if (picture.channels() == 4) {
-    cv::Mat alpha;
-    cv::extractChannel(picture, alpha, 3);
-    alpha.convertTo(alpha, CV_32F, 1.0 / 255);
-    cv::blendLinear(grey, cv::Mat(grey.size(), CV_8U, cv::Scalar(kMidGrey)), alpha, 1 - alpha,
-                    grey);
-  }
+  cv::cvtColor(picture, grey, cv::COLOR_BGRA2GRAY);
+  // A TIFF can hold further channels that are no alpha.
+  if (!image.matte() || image.attribute("alpha") == "Unspecified") return grey;
+  cv::Mat clear;
+  cv::extractChannel(picture, clear, 3);
+  // Many programs leave the fourth byte of a BMP's pixels 0.
+  if (image.magick() == "BMP" && cv::countNonZero(clear < 255) == 0) return grey;
+  clear.convertTo(clear, CV_32F, 1.0 / 255);
+  cv::blendLinear(grey, cv::Mat1b(grey.size(), kMidGrey), 1 - clear, clear, grey);
   return grey;
 }
 
@@ -129,26 +109,39 @@ cv::Mat LoadGreyImage(const std::filesystem::path& file) {
 }
 
 cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
-  // IMREAD_UNCHANGED keeps alpha but skips the EXIF rotation, which the other modes apply.
-  const bool jpeg = bytes.starts_with("\xFF\xD8");
-  cv::Mat picture =
-      DecodeWithinLimit(bytes, jpeg ? cv::IMREAD_GRAYSCALE : cv::IMREAD_UNCHANGED, name);
-  if (!jpeg && picture.channels() != 4 && bytes.find("eXIf") != std::string_view::npos) {
-    picture = DecodeWithinLimit(bytes, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR, name);
-  }
-  if (picture.empty() || picture.channels() == 2 || (jpeg && !JpegIsWhole(bytes))) {
+  PrepareMagick();
+  try {
+    Magick::Image image = ReadRaster(bytes);
+    if (IsMisreadTiff(image, bytes)) {
+      throw InputError(
+          fmt::format("{}: has signed or floating-point samples, Lab colours, or premultiplied "
+                      "alpha without RGB. Save it as PNG.",
+                      name));
+    }
+    TurnUpright(image, bytes);
+    return FlattenToGrey(image);
+  } catch (const Magick::Exception& error) {
+    if (std::strstr(error.what(), " limit") != nullptr) {
+      throw InputError(fmt::format("{}: is over the limit of {} million pixels. Shrink it.", name,
+                                   kMaxImagePixels / 1'000'000));
+    }
     throw InputError(fmt::format(
         "{}: is truncated, damaged, or no JPEG, PNG, TIFF, BMP, WebP or PNM image. Copy or convert "
         "it again, or take it out of the folder.",
         name));
   }
-  return FlattenToGrey(picture);
 }
 
 std::string EncodePng(const cv::Mat& picture) {
-  std::vector<unsigned char> bytes;
-  cv::imencode(".png", picture, bytes);
-  return {bytes.begin(), bytes.end()};
+  PrepareMagick();
+  const cv::Mat whole = picture.isContinuous() ? picture : picture.clone();
+  Magick::Image image(whole.cols, whole.rows, whole.channels() == 1 ? "I" : "BGR",
+                      Magick::CharPixel, whole.data);
+  // Huffman coding alone. Filters would take longer than the coding itself.
+  image.quality(1);
+  Magick::Blob png;
+  image.write(&png, "PNG", 8);
+  return {static_cast<const char*>(png.data()), png.length()};
 }
 
 }  // namespace firstsweep

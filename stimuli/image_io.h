@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+// These functions can run on any threads. They use GraphicsMagick, whose limits they set for the
+// process, and they limit OpenMP to one thread on the thread that calls them.
 namespace firstsweep {
 
 inline constexpr std::int64_t kMaxImagePixels = 120'000'000;
@@ -13,7 +15,8 @@ inline constexpr std::int64_t kMaxImagePixels = 120'000'000;
 inline constexpr int kMidGrey = 128;
 
 // An upright 8-bit grey picture (CV_8UC1) from JPEG, PNG, TIFF, BMP, WebP or PNM, whatever the
-// file's name. A truncated, damaged or oversized file is an InputError that names it.
+// file's name. A truncated, damaged or oversized file is an InputError that names it, as is one
+// with signed or floating-point samples. Colour profiles and gamma are not applied.
 [[nodiscard]] cv::Mat LoadGreyImage(const std::filesystem::path& file);
 [[nodiscard]] cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name);
 

@@ -1,6 +1,9 @@
 find_package(benchmark REQUIRED)
 find_package(GTest REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(rapidcheck REQUIRED)
+# With libjpeg, it writes test files that owe nothing to the library that reads them.
+firstsweep_find(opencv_imgcodecs opencv2/imgcodecs.hpp)
 
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 add_compile_options(-O0)
@@ -15,7 +18,8 @@ target_compile_definitions(test_support PRIVATE
 # One program holds the tests of all modules, since most of the build time is GoogleMock's headers.
 firstsweep_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} bench rig support threads)
 add_executable(modules_test ${sources})
-target_link_libraries(modules_test PRIVATE test_support)
+target_link_libraries(modules_test PRIVATE
+  test_support firstsweep_external::opencv_imgcodecs JPEG::JPEG)
 add_dependencies(modules_test firstsweep)
 add_test(NAME modules COMMAND modules_test)
 

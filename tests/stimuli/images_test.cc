@@ -44,7 +44,7 @@ TEST(Images, TruncatedAndOversizedFilesAreRefused) {
         << extension;
   }
   EXPECT_THAT([] { (void)DecodeGreyImage("P5\n30000 30000\n255\nabc", "huge"); },
-              ThrowsInputError("30000 x 30000"));
+              ThrowsInputError("huge: is over the limit of 120 million pixels"));
   EXPECT_THAT([] { (void)DecodeGreyImage("", "empty"); }, ThrowsInputError("empty"));
 }
 

@@ -11,6 +11,7 @@
 #include "model/extractor.h"
 #include "model/training.h"
 #include "stimuli/generated.h"
+#include "stimuli/image_io.h"
 #include "stimuli/matching.h"
 #include "study/parallel.h"
 
@@ -35,7 +36,7 @@ TEST(Threads, MatchingEncodingAndTraining) {
       {.method = Method::kGreedy, .features = 2, .pool = 12, .hmax = hmax}};
   std::vector<cv::Mat> pictures(24);
   ParallelFor(pictures.size(), [&](std::size_t i) {
-    pictures[i] = GeneratePicture(i % 2 == 0, {48, 48}, Seed{i});
+    pictures[i] = DecodeGreyImage(EncodePng(GeneratePicture(i % 2 == 0, {48, 48}, Seed{i})), "");
   });
   MatchPictures({pictures.size(), [&](std::size_t i) { return pictures[i]; },
                  [&](std::size_t i, const Rendered& made) { pictures[i] = made.image; }},

@@ -16,12 +16,12 @@ std::vector<std::string> DrawnTexts(const std::string& label) {
                     .categories = {label},
                     .series = {{.label = label, .points = {{0, 1}}}}};
   DrawFigures(folder.Path(), std::vector<Figure>{{"figure", "", {panel}}});
+  const char* script =
+      "import sys, xml.etree.ElementTree as xml\n"
+      "for text in xml.parse(sys.argv[1]).iterfind('.//{*}text'):\n"
+      "  print(''.join(text.itertext()))";
   const ProcessResult parsed =
-      RunProcess({"python3", "-X", "utf8", "-c",
-                  "import sys, xml.etree.ElementTree as xml\n"
-                  "for text in xml.parse(sys.argv[1]).iterfind('.//{*}text'):\n"
-                  "  print(''.join(text.itertext()))",
-                  folder / "figure.svg"});
+      RunProcess({"python3", "-X", "utf8", "-c", script, folder / "figure.svg"});
   EXPECT_EQ(parsed.err, "") << label;
   return SplitAt(ReplaceAll(parsed.out, "\u200B", ""), '\n');
 }

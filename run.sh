@@ -7,14 +7,14 @@ build=$root/build
 build_packages=(
   cmake g++ ninja-build pkg-config
   libboost-dev libcli11-dev libcsv-dev libfmt-dev libgraphicsmagick++1-dev libhwy-dev libicu-dev
-  libkainjow-mustache-dev libmatio-dev libnlopt-cxx-dev libssl-dev libsvm-dev libtbb-dev
+  libjpeg-dev libkainjow-mustache-dev libmatio-dev libnlopt-cxx-dev libssl-dev libsvm-dev libtbb-dev
   libtomlplusplus-dev nlohmann-json3-dev xtensor-dev
   libopencv-core-dev libopencv-dnn-dev libopencv-imgproc-dev
   fonts-dejavu-core libgl-dev libgl1-mesa-dri libimgui-dev libsdl2-dev libstb-dev libwayland-dev
   libxcb-present-dev libxi-dev wayland-protocols
 )
 test_packages=(
-  libjpeg-dev libopencv-imgcodecs-dev
+  libopencv-imgcodecs-dev
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
   libxtst-dev sway x11-xkb-utils xdotool xkb-data xvfb
   chromium octave python3-numpy

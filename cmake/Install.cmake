@@ -29,5 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core, libgl1, libegl1, libgl1-mesa-dri")
 # For find_package(firstsweep).
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libfmt-dev, libgraphicsmagick++1-dev, libhwy-dev, \
-libicu-dev, libopencv-imgproc-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
+libicu-dev, libjpeg-dev, libopencv-imgproc-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
 include(CPack)

@@ -1,4 +1,4 @@
 firstsweep_module(stimuli
   USES study
   PUBLIC firstsweep_external::opencv_core firstsweep_external::opencv_imgproc
-  PRIVATE firstsweep_external::GraphicsMagick++ firstsweep_external::GraphicsMagick)
+  PRIVATE JPEG::JPEG firstsweep_external::GraphicsMagick++ firstsweep_external::GraphicsMagick)

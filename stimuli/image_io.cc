@@ -9,6 +9,7 @@
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 
+#include "stimuli/jpeg.h"
 #include "study/error.h"
 #include "study/files.h"
 #include "study/table.h"
@@ -19,6 +20,8 @@ namespace {
 // GraphicsMagick knows many more, and some of those run programs or read other files.
 constexpr auto kRasterFormats =
     std::to_array<std::string_view>({"JPEG", "PNG", "TIFF", "BMP", "WEBP", "PBM", "PGM", "PPM"});
+
+constexpr const char* kOrientationTag = "EXIF:Orientation";
 
 void PrepareMagick() {
   static std::once_flag prepared;
@@ -71,15 +74,21 @@ bool IsMisreadTiff(Magick::Image& image, std::string_view bytes) {
 }
 
 // GraphicsMagick finds the orientation by itself only in JPEG and TIFF.
-void TurnUpright(Magick::Image& image, std::string_view bytes) {
+int OrientationOf(const Magick::Image& image, std::string_view bytes) {
   const bool png = image.magick() == "PNG";
-  if (png || image.magick() == "WEBP") {
-    const std::size_t chunk = png ? bytes.find("eXIf") : bytes.rfind("EXIF");
-    if (chunk == std::string_view::npos || chunk + 8 > bytes.size()) return;
-    const int orientation = TagValue(bytes.substr(chunk + (png ? 4 : 8)), "EXIF:Orientation");
-    image.orientation(static_cast<Magick::OrientationType>(orientation));
-  }
-  if (image.orientation() > Magick::TopLeftOrientation) image.autoOrient();
+  if (!png && image.magick() != "WEBP") return image.orientation();
+  const std::size_t chunk = png ? bytes.find("eXIf") : bytes.rfind("EXIF");
+  if (chunk == std::string_view::npos || chunk + 8 > bytes.size()) return 0;
+  return TagValue(bytes.substr(chunk + (png ? 4 : 8)), kOrientationTag);
+}
+
+// From 5 on, the stored rows are the picture's columns.
+cv::Mat Upright(cv::Mat picture, int orientation) {
+  if (orientation < 2 || orientation > 8) return picture;
+  if (orientation >= 5) picture = picture.t();
+  if (orientation % 4 >= 2) cv::flip(picture, picture, 1);
+  if (orientation % 4 == 3 || orientation % 4 == 0) cv::flip(picture, picture, 0);
+  return picture;
 }
 
 cv::Mat FlattenToGrey(Magick::Image& image) {
@@ -111,6 +120,9 @@ cv::Mat LoadGreyImage(const std::filesystem::path& file) {
 cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
   PrepareMagick();
   try {
+    if (const auto jpeg = ReadJpegLuminance(bytes, kMaxImagePixels)) {
+      return Upright(jpeg->grey, jpeg->exif.empty() ? 0 : TagValue(jpeg->exif, kOrientationTag));
+    }
     Magick::Image image = ReadRaster(bytes);
     if (IsMisreadTiff(image, bytes)) {
       throw InputError(
@@ -118,8 +130,8 @@ cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
                       "alpha without RGB. Save it as PNG.",
                       name));
     }
-    TurnUpright(image, bytes);
-    return FlattenToGrey(image);
+    const int orientation = OrientationOf(image, bytes);
+    return Upright(FlattenToGrey(image), orientation);
   } catch (const Magick::Exception& error) {
     if (std::strstr(error.what(), " limit") != nullptr) {
       throw InputError(fmt::format("{}: is over the limit of {} million pixels. Shrink it.", name,

@@ -1,6 +1,5 @@
 find_package(benchmark REQUIRED)
 find_package(GTest REQUIRED)
-find_package(JPEG REQUIRED)
 find_package(rapidcheck REQUIRED)
 # With libjpeg, it writes test files that owe nothing to the library that reads them.
 firstsweep_find(opencv_imgcodecs opencv2/imgcodecs.hpp)

@@ -276,6 +276,7 @@ TEST(ImageFormats, DamageIsRefusedAndTheDecodersPrintNothing) {
         std::string("%!PS\nshowpage\n")}) {
     EXPECT_THAT([&] { GreysOf(file); }, ThrowsInputError("photo: is truncated, damaged"));
   }
+  EXPECT_EQ(GreysOf(std::string(jpeg).insert(20, "stray")), GreysOf(jpeg));
   EXPECT_EQ(GreysOf(WithPngChunk(png, "iCCP", "short")), GreysOf(png));
   EXPECT_THAT(GreysOf(TiffOf({{TiffTag{65000}, {1}}}, "\1\2")), ElementsAre(1, 2));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");

@@ -1,0 +1,64 @@
+#include "stimuli/jpeg.h"
+
+#include <csetjmp>
+#include <cstdio>
+
+// They need those above.
+#include <jerror.h>
+#include <jpeglib.h>
+
+namespace firstsweep {
+namespace {
+
+// libjpeg leaves by longjmp, which runs no destructors, so all state lives out here.
+struct JpegReader {
+  jpeg_decompress_struct decoder{};
+  jpeg_error_mgr errors{};
+  std::jmp_buf abandon{};
+
+  bool Read(std::string_view bytes, std::int64_t most_pixels, JpegLuminance& picture) {
+    decoder.err = jpeg_std_error(&errors);
+    decoder.client_data = this;
+    errors.error_exit = [](j_common_ptr self) {
+      std::longjmp(static_cast<JpegReader*>(self->client_data)->abandon, 1);
+    };
+    // Of data that it fills in with grey, libjpeg only warns.
+    errors.emit_message = [](j_common_ptr self, int level) {
+      const int code = self->err->msg_code;
+      if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+          code != JWRN_NOT_SEQUENTIAL) {
+        self->err->error_exit(self);
+      }
+    };
+    if (setjmp(abandon) != 0) return false;
+    jpeg_create_decompress(&decoder);
+    jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    jpeg_save_markers(&decoder, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_read_header(&decoder, TRUE);
+    if (std::int64_t{decoder.image_width} * decoder.image_height > most_pixels) return false;
+    decoder.out_color_space = JCS_GRAYSCALE;
+    jpeg_start_decompress(&decoder);
+    picture.grey.create(decoder.output_height, decoder.output_width);
+    while (decoder.output_scanline < decoder.output_height) {
+      JSAMPROW row = picture.grey[decoder.output_scanline];
+      jpeg_read_scanlines(&decoder, &row, 1);
+    }
+    for (jpeg_saved_marker_ptr at = decoder.marker_list; at != nullptr; at = at->next) {
+      const std::string_view data(reinterpret_cast<const char*>(at->data), at->data_length);
+      if (picture.exif.empty() && data.starts_with("Exif")) picture.exif = data;
+    }
+    return true;
+  }
+
+  ~JpegReader() { jpeg_destroy_decompress(&decoder); }
+};
+
+}  // namespace
+
+std::optional<JpegLuminance> ReadJpegLuminance(std::string_view bytes, std::int64_t most_pixels) {
+  JpegLuminance picture;
+  if (!JpegReader().Read(bytes, most_pixels, picture)) return std::nullopt;
+  return picture;
+}
+
+}  // namespace firstsweep

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <numeric>
 #include <opencv2/core.hpp>
+#include <utility>
 
 #include "study/error.h"
 
@@ -51,10 +52,17 @@ struct SvmModelDeleter {
   void operator()(svm_model* model) const { svm_free_and_destroy_model(&model); }
 };
 
+// libsvm gives up at this many iterations and returns what it has. Only its log tells.
+constexpr std::string_view kGaveUp = "#iter = 10000000\n";
+thread_local bool svm_gave_up = false;
+
 std::unique_ptr<svm_model, SvmModelDeleter> SolveDual(const cv::Mat1f& rows,
                                                       std::vector<double> labels, double cost) {
   static std::once_flag silenced;
-  std::call_once(silenced, [] { svm_set_print_string_function([](const char* /*text*/) {}); });
+  std::call_once(silenced, [] {
+    svm_set_print_string_function(
+        [](const char* text) { svm_gave_up |= std::string_view(text).ends_with(kGaveUp); });
+  });
 
   std::vector<svm_node> nodes = GramNodes(rows);
   std::vector<svm_node*> starts(labels.size());
@@ -67,7 +75,11 @@ std::unique_ptr<svm_model, SvmModelDeleter> SolveDual(const cv::Mat1f& rows,
   parameter.eps = kSvmTolerance;
   parameter.C = cost;
   parameter.shrinking = 1;
-  return std::unique_ptr<svm_model, SvmModelDeleter>(svm_train(&problem, &parameter));
+  std::unique_ptr<svm_model, SvmModelDeleter> model(svm_train(&problem, &parameter));
+  if (std::exchange(svm_gave_up, false)) {
+    throw InputError("The SVM did not converge. Lower svm_cost, or set standardize = true.");
+  }
+  return model;
 }
 
 LinearClassifier FitOnRows(const LabelledFeatures& examples, std::span<const int> chosen,

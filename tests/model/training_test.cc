@@ -67,6 +67,11 @@ TEST(Classifier, EqualsLibsvmOnAllRowsAndScoresTargetsHigh) {
   EXPECT_GT(MeasureRoc(ours.Scores(features))->auc, 0.9);
 }
 
+TEST(Slow, AnSvmThatLibsvmGivesUpOnIsAnError) {
+  EXPECT_THAT([] { static_cast<void>(FitLinearSvm(PlantedFeatures(100, 10, {}, Seed{1}), 1e6)); },
+              ThrowsInputError("svm_cost"));
+}
+
 TEST(Selection, BothMethodsFindPlantedColumns) {
   const LabelledFeatures fit = PlantedFeatures(150, 16, {3, 7, 11}, Seed{1});
   EXPECT_THAT(SelectGreedily(fit, 3), testing::UnorderedElementsAre(3, 7, 11));

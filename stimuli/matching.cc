@@ -101,13 +101,33 @@ cv::Mat WithHistogram(const cv::Mat1b& picture, const cv::Mat1d& shares, Random 
   return matched;
 }
 
+// Clipping takes away some of a stretch, so it is corrected until the clipped greys meet the
+// target.
+cv::Mat WithMeanAndSd(const cv::Mat1b& picture, const cv::Mat1d& target) {
+  constexpr int kCorrections = 50;
+  const cv::Mat1d shares = Profile(picture, MatchKind::kHistogram);
+  double gain = 1;
+  double offset = 0;
+  for (int round = 0; round < kCorrections; ++round) {
+    double mean = 0;
+    double squares = 0;
+    for (int grey = 0; grey < shares.rows; ++grey) {
+      const double shown = std::clamp(gain * grey + offset, 0.0, 255.0);
+      mean += shares(grey) * shown;
+      squares += shares(grey) * shown * shown;
+    }
+    const double variance = squares - mean * mean;
+    const double stretch = variance > 1e-6 ? target(1) / std::sqrt(variance) : 1;
+    gain *= stretch;
+    offset = (offset - mean) * stretch + target(0);
+  }
+  return cv::Mat1f(picture) * gain + offset;
+}
+
 cv::Mat Matched(const cv::Mat& picture, MatchKind kind, const cv::Mat1d& target, Seed seed) {
   if (kind == MatchKind::kHistogram) return WithHistogram(picture, target, Random(seed));
+  if (kind == MatchKind::kLuminance) return WithMeanAndSd(picture, target);
   const cv::Mat1d own = Profile(picture, kind);
-  if (kind == MatchKind::kLuminance) {
-    const double gain = own(1) > 0 ? target(1) / own(1) : 0;
-    return cv::Mat1f(picture) * gain + (target(0) - gain * own(0));
-  }
   cv::Mat2f spectrum = Spectrum(picture);
   for (std::size_t i = 0; i < spectrum.total(); ++i) {
     spectrum[0][i] *= target[0][i] / std::max(own[0][i], 1e-12);

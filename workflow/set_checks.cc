@@ -27,9 +27,14 @@ Table Shortcuts(const MeasuredSet& set, const std::set<std::string>& classes) {
     for (std::size_t i = 0; i < set.measures.size(); ++i) {
       scores.Add(set.measures[i].*member, set.label(i) == *classes.begin());
     }
-    const double auc = MeasureRoc(scores)->auc;
-    table.AddRow({name, Rounded(std::max(auc, 1 - auc), 3),
-                  auc > 0.5 ? *classes.begin() : *classes.rbegin()});
+    const auto [least, most] = std::ranges::minmax(set.measures, {}, member);
+    const bool in_greys =
+        member == &PictureMeasures::luminance || member == &PictureMeasures::contrast;
+    // Ranks would make much of what rounding leaves after matching.
+    const bool equal = in_greys && most.*member - least.*member < 1;
+    const double auc = equal ? 0.5 : MeasureRoc(scores)->auc;
+    const std::string& higher = auc > 0.5 ? *classes.begin() : *classes.rbegin();
+    table.AddRow({name, Rounded(std::max(auc, 1 - auc), 3), auc == 0.5 ? "" : higher});
   }
   return table;
 }

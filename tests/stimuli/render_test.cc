@@ -116,6 +116,21 @@ TEST(Matching, MakesEachPropertyEqualAcrossTheSet) {
   }
 }
 
+TEST(Matching, LuminanceIsMetInSpiteOfClipping) {
+  // A dim picture with a highlight, which any stretch clips.
+  cv::Mat dim = Distorted(GeneratePicture(true, {96, 80}, Seed{1}), "contrast(0.3)") - 90;
+  dim.rowRange(0, 3) = 255;
+  std::vector<cv::Mat> set = {dim,
+                              Distorted(GeneratePicture(false, {96, 80}, Seed{2}), "contrast(2)")};
+  const MatchKind kind = MatchKind::kLuminance;
+  static_cast<void>(
+      MatchPictures({2, [&](std::size_t i) { return set[i]; },
+                     [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
+                    {&kind, 1}, 1, Seed{1}, {}));
+  EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 0.3);
+  EXPECT_NEAR(SdOf(set[0]), SdOf(set[1]), 0.3);
+}
+
 TEST(Measures, FindATwinThatDiffersInLightAndNoise) {
   std::vector<PictureMeasures> measures;
   for (std::uint64_t i = 0; i < 20; ++i)

@@ -6,7 +6,7 @@ namespace firstsweep {
 
 void AnalysisOptions::Check() const {
   RequireWithin(equivalence_margin, 0, 10, "equivalence_margin");
-  RequireWithin(lapse_max, 0, 0.4, "lapse_max");
+  RequireWithin(lapse_max.value_or(0), 0, 0.4, "lapse_max");
   RequireWithin(min_response_time_ms, 0, 60'000, "min_response_time_ms");
   for (const GroupPair& pair : comparisons) {
     RequireOption(pair.a != pair.b && std::ranges::count(comparisons, pair) == 1, "comparisons",

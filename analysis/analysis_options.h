@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ struct AnalysisOptions {
   std::vector<GroupPair> comparisons;
   TestRule test_rule = TestRule::kExact;
   Sigmoid sigmoid = Sigmoid::kLogistic;
-  double lapse_max = 0.1;
+  // Unset, the lapse is at most 0.1 unless the data clearly level off lower.
+  std::optional<double> lapse_max;
 
   bool exclude_bad_timing = true;
   // Quicker answers are anticipations, and left out.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/statistics/distributions.h"
 #include "study/parallel.h"
@@ -43,7 +44,7 @@ BootstrapInterval IntervalOf(const GroupEstimate& a, const GroupEstimate& b) {
   std::ranges::transform(a.resamples, b.resamples, differences.begin(), std::minus<>());
   const double variance = *Variance(differences);
   BootstrapInterval result{a.value - b.value};
-  if (variance < 1e-12) return result;
+  if (variance < 1e-12 || a.too_few_images || b.too_few_images) return result;
   // Satterthwaite's degrees of freedom: only the observers are few.
   double unsteadiness = 0;
   for (const GroupEstimate* group : {&a, &b}) {
@@ -126,10 +127,14 @@ std::optional<GroupEstimate> Bootstrap::Estimate(const GroupTrials& group, Measu
   double total = 0;
   double total_squares = 0;
   std::array<std::array<double, 3>, kResamples> moments{};
+  std::set<const Resamples*> images;
   for (const ObserverTrials& trials : group) {
     Resamples shifts;
     const std::optional<double> value = Resample(trials, measure, shifts);
     if (!value) continue;
+    for (const Trial* trial : trials.trials) {
+      if (images.size() < kFewestResampledImages) images.insert(&WeightsOf(*trial));
+    }
     const double share =
         measure == Measure::kPooledAccuracy ? static_cast<double>(trials.trials.size()) : 1;
     estimate.values.push_back(*value);
@@ -145,6 +150,7 @@ std::optional<GroupEstimate> Bootstrap::Estimate(const GroupTrials& group, Measu
   }
   if (shares.empty()) return std::nullopt;
   estimate.value /= total;
+  estimate.too_few_images = images.size() < kFewestResampledImages;
 
   const auto count = static_cast<double>(shares.size());
   const double unbiased = count > 1 ? count / (count - 1) : 0;

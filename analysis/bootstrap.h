@@ -10,6 +10,8 @@
 namespace firstsweep {
 
 inline constexpr std::size_t kResamples = 1000;
+// Resamples of fewer images than this say nothing about other images.
+inline constexpr std::size_t kFewestResampledImages = 10;
 // A value for each resample.
 using Resamples = std::array<float, kResamples>;
 
@@ -25,11 +27,12 @@ struct GroupEstimate {
   std::vector<double> values;
   // The variance of their mean, as they alone suggest it.
   double observer_variance = 0;
+  bool too_few_images = false;
 };
 
 struct BootstrapInterval {
   double value = 0;
-  // Both are undefined if no resample differs.
+  // Both are undefined if no resample differs, or a group has too few images.
   std::optional<Interval> interval;
   std::optional<double> p;
 };

@@ -95,7 +95,8 @@ Comparison Compare(const Observations& observations, const Bootstrap& bootstrap,
   const auto note = [&](bool holds, const char* text) {
     if (holds) result.note += (result.note.empty() ? "" : "; ") + std::string(text);
   };
-  note(!interval, "no resample differs");
+  note(!interval, a->too_few_images || b->too_few_images ? "too few images for an interval"
+                                                         : "no resample differs");
   note(mostly_at_ceiling, "d' mostly at its ceiling");
   note(shared.empty(), "no shared stimuli");
   note(std::min(result.observers_a, result.observers_b) == 1,

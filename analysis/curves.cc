@@ -12,6 +12,27 @@ constexpr std::size_t kRefits = 400;
 // With more resamples than this share lacking a threshold, an interval would flatter the fit.
 constexpr double kMostFailedRefits = 0.05;
 
+// Chi-squared with one degree of freedom, at 95%.
+constexpr double kClearGainInDeviance = 3.84;
+
+// A ceiling that is held too high drags the threshold with it, so data that clearly level off lower
+// get a free one. Returns the options of the fit that stands.
+PsychometricOptions FitWithCeiling(PsychometricOptions shape, bool may_free, Curve& curve) {
+  curve.fit = FitPsychometric(curve.counts, shape);
+  if (!curve.fit.curve || curve.fit.curve->lapse < shape.lapse_max - 1e-6) return shape;
+  PsychometricOptions free = shape;
+  free.lapse_max = 0.9 * (1 - shape.guess);
+  const PsychometricFit freed = FitPsychometric(curve.counts, free);
+  if (curve.fit.deviance - freed.deviance < kClearGainInDeviance) return shape;
+  if (!may_free) {
+    curve.ceiling_note = "accuracy levels off lower than lapse_max allows";
+    return shape;
+  }
+  curve.ceiling_note = "accuracy levels off below 0.9, so the ceiling is free";
+  curve.fit = freed;
+  return free;
+}
+
 void FitGroup(const Observations& observations, const Bootstrap& bootstrap,
               const PsychometricOptions& options, Curve& curve) {
   std::vector<Resamples> resamples;
@@ -93,12 +114,12 @@ std::vector<Curve> FitCurves(const Observations& observations, const Bootstrap& 
     }
   }
   std::erase_if(curves, [](const Curve& curve) { return curve.counts.size() < 3; });
-  const PsychometricOptions shape{options.sigmoid,
-                                  1.0 / std::max<std::size_t>(2, names.true_classes.size()),
-                                  options.lapse_max};
+  PsychometricOptions usual{options.sigmoid,
+                            1.0 / std::max<std::size_t>(2, names.true_classes.size())};
+  usual.lapse_max = options.lapse_max.value_or(usual.lapse_max);
   ParallelFor(curves.size(), [&](std::size_t i) {
     Curve& curve = curves[i];
-    curve.fit = FitPsychometric(curve.counts, shape);
+    const PsychometricOptions shape = FitWithCeiling(usual, !options.lapse_max, curve);
     if (curve.fit.curve && curve.observer == kNoName)
       FitGroup(observations, bootstrap, shape, curve);
   });
@@ -113,7 +134,7 @@ Table ThresholdTable(const TrialTable& names, const std::vector<Curve>& curves) 
     const auto value = [&](double PsychometricCurve::*member) {
       return fit ? Cell((*fit).*member) : std::nullopt;
     };
-    std::string_view note = curve.fit.reason;
+    std::string_view note = fit ? curve.ceiling_note : curve.fit.reason;
     if (fit && !curve.interval && curve.observer == kNoName)
       note = "no interval: too many resamples have no threshold";
     if (fit &&

@@ -30,6 +30,8 @@ struct Curve {
   NameId observer = kNoName;
   std::vector<LevelCounts> counts;
   PsychometricFit fit;
+  // What is unusual about the fit's ceiling; may be empty.
+  std::string_view ceiling_note;
   // Of a group's threshold: percentiles over resamples of images and observers.
   std::optional<Interval> interval;
 };

@@ -70,6 +70,9 @@ std::vector<GroupPerformance> MeasurePerformance(const Observations& observation
     for (const ObserverTrials& own : trials)
       result.observers.push_back(MeasureObserver(observations, own));
     result.accuracy = IntervalOf(*bootstrap.Estimate(trials, Measure::kAccuracy));
+    if (auto& interval = result.accuracy.interval) {
+      interval = {std::max(0.0, interval->low), std::min(1.0, interval->high)};
+    }
     if (observations.IsDetection()) {
       if (const auto d_prime = bootstrap.Estimate(trials, Measure::kDPrime))
         result.d_prime = IntervalOf(*d_prime);

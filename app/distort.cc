@@ -33,9 +33,11 @@ void AddDistortCommand(CLI::App& app, Invocation& invocation) {
       command, "--size",
       [&](const std::string& text) {
         const std::vector<std::string> sides = SplitAt(text + "x", 'x');
-        for (const int side : {0, 1})
-          RequireWithin(ParseNumber(sides[side]).value_or(0), 8, 4096,
-                        "each side of --size WIDTHxHEIGHT");
+        for (const int side : {0, 1}) {
+          RequireOption(ParseNumber(sides[side]).has_value(), "--size",
+                        "needs a width and a height, such as 256x256.");
+          RequireWithin(*ParseNumber(sides[side]), 8, 4096, "each side of --size");
+        }
         request.size = cv::Size2d(*ParseNumber(sides[0]), *ParseNumber(sides[1]));
       },
       "Crop and scale to WIDTHxHEIGHT first");

@@ -21,6 +21,8 @@ void AddInitCommand(CLI::App& app, Invocation& invocation) {
             "In place of the folders: a table of file, label and group");
   AddOption(command, "--groups", request.groups,
             "A table of file and group; a group stays on one side of each split");
+  AddCount(command, "--per-condition", request.per_condition, 1, 1'000'000,
+           "Test images of each class in each condition, in place of the protocol's");
   AddSeed(command, [&](std::uint64_t seed) { request.seed = seed; });
   AddForce(command, invocation);
   command.callback([&] {

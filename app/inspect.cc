@@ -27,7 +27,7 @@ void AddInspectCommand(CLI::App& app, Invocation& invocation) {
   AddCount(command, "--run", given.run, 1, 1000, "The training run (1)");
   AddNumber(
       command, "--level", -1e6, 1e6, [&](double level) { given.level = level; },
-      "Another level of noise than the stimulus has");
+      "Another level of the last distortion that a factor sets");
   AddForce(command, invocation);
   command.callback([&] {
     RefuseToOverwrite(given.out, invocation.force);

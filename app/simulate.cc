@@ -23,7 +23,7 @@ void AddSimulateCommand(CLI::App& app, Invocation& invocation) {
           given.second.d_primes.push_back(*ParseNumber(text));
         }
       },
-      "One value, or one for each condition (2)");
+      "One value (2), or one for each condition; the last factor changes fastest");
   AddForce(command, invocation);
   command.callback([&] {
     SimulateObservers(OpenStudy(given.first), given.second, invocation);

@@ -85,6 +85,10 @@ DisplayOptions ReadDisplaySection(const Settings& section) {
   section.Read("text_px", display.text_px);
   section.Read("luminance_table", display.luminance_table);
   section.Check(display);
+  if ((display.width_deg || display.fixation_deg) && !section.Has("distance_cm")) {
+    section.Fail("distance_cm",
+                 "is missing, and sizes in degrees need it. Measure from the eyes to the screen.");
+  }
   return display;
 }
 

@@ -31,6 +31,8 @@ std::string Describe(const SessionStatus& status) {
     text += fmt::format("\nThreshold by QUEST+: {:.3g} (95% interval {:.3g} to {:.3g}).",
                         status.threshold->threshold, status.threshold->interval.low,
                         status.threshold->interval.high);
+    if (!status.threshold->beats_guessing)
+      text += " Do not use it: so far the answers fit guessing too.";
   }
   return text;
 }

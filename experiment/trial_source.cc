@@ -15,6 +15,14 @@ LoadedTrial LoadTrial(const Manifest& manifest, const ManifestEntry& entry) {
 
 }  // namespace
 
+QuestPlus QuestFor(const StimulusOptions& options) {
+  std::vector<double> levels;
+  for (const Condition& condition : options.Conditions()) {
+    levels.push_back(condition.Number(options.factors[0].name).value());
+  }
+  return {levels, options.design.easier_when_higher};
+}
+
 TrialSource::TrialSource(const StimulusOptions& options, const Manifest& manifest,
                          const Enrolment& enrolment, Seed seed, std::filesystem::path own_folder)
     : options_(options),
@@ -43,13 +51,10 @@ std::optional<ThresholdEstimate> TrialSource::Threshold(const SessionLog& log) c
 }
 
 QuestPlus TrialSource::ReplayAnswers(const SessionLog& log) const {
-  std::vector<double> levels;
   std::map<std::string, std::size_t> index_of;
-  for (const Condition& condition : options_.Conditions()) {
-    index_of[condition.Name()] = levels.size();
-    levels.push_back(condition.Number(options_.factors[0].name).value());
-  }
-  QuestPlus quest(levels, options_.design.easier_when_higher);
+  for (const Condition& condition : options_.Conditions())
+    index_of.emplace(condition.Name(), index_of.size());
+  QuestPlus quest = QuestFor(options_);
   for (const TrialRecord& trial : log.trials) {
     const bool as_planned = trial.end.timing == kTimingOk || log.sittings[0].pilot;
     if (trial.start.practice || !trial.Answered() || !as_planned) continue;

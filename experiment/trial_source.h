@@ -20,6 +20,9 @@ struct LoadedTrial {
   cv::Mat mask;
 };
 
+// For an adaptive design, before any answer. Its levels are the conditions, in their order.
+[[nodiscard]] QuestPlus QuestFor(const StimulusOptions& options);
+
 // Decides each trial from the seed, the participant and the trials before it, and from nothing
 // else, so that a resumed session goes on as it would have.
 class TrialSource {

@@ -13,16 +13,20 @@ cv::Mat ContactSheet(const std::vector<SheetRow>& rows, int row_height_px) {
   const auto width_of = [&](const cv::Mat& picture) {
     return std::min(WidthAtHeight(picture.size(), row_height_px), 8 * row_height_px);
   };
+  const auto height_of = [&](const SheetRow& row) {
+    return kLabelPx + (row.pictures.empty() ? 0 : row_height_px);
+  };
   int width = 1;
+  int height = 0;
   for (const SheetRow& row : rows) {
+    height += height_of(row);
     int pictures = 0;
     for (const cv::Mat& picture : row.pictures) pictures += width_of(picture) + kGapPx;
     width = std::max(
         {width, pictures,
          cv::getTextSize(row.label, cv::FONT_HERSHEY_SIMPLEX, kFontScale, 1, nullptr).width});
   }
-  cv::Mat sheet(static_cast<int>(rows.size()) * (kLabelPx + row_height_px) + kGapPx, width + kGapPx,
-                CV_8UC3, cv::Scalar::all(255));
+  cv::Mat sheet(height + kGapPx, width + kGapPx, CV_8UC3, cv::Scalar::all(255));
   int y = kLabelPx;
   for (const SheetRow& row : rows) {
     cv::putText(sheet, row.label, {kGapPx, y - kGapPx}, cv::FONT_HERSHEY_SIMPLEX, kFontScale,
@@ -34,7 +38,7 @@ cv::Mat ContactSheet(const std::vector<SheetRow>& rows, int row_height_px) {
       cell.copyTo(sheet(cv::Rect({x, y}, cell.size())));
       x += cell.cols + kGapPx;
     }
-    y += kLabelPx + row_height_px;
+    y += height_of(row);
   }
   return sheet;
 }

@@ -82,15 +82,26 @@ std::vector<SourceImage> ListAllImages(std::span<const std::filesystem::path> fi
 
 std::vector<std::string> OutputNames(std::span<const SourceImage> images) {
   std::vector<std::string> names(images.size());
-  // Ever more of the path, and at last a number.
-  for (int detail = 0; detail == 0 || std::set(names.begin(), names.end()).size() < names.size();
-       ++detail) {
+  const auto name_all = [&](bool with_label) {
+    std::map<std::string_view, int> uses;
     for (std::size_t i = 0; i < images.size(); ++i) {
-      const std::filesystem::path name =
-          std::filesystem::path(detail > 0 ? images[i].label : "") / images[i].name;
-      names[i] = (name.parent_path() / name.stem()).string() +
-                 (detail > 1 ? fmt::format("_{}", i + 1) : "");
+      names[i] = (std::filesystem::path(with_label ? images[i].label : "") / images[i].name)
+                     .replace_extension();
+      ++uses[names[i]];
     }
+    return uses.size() == names.size();
+  };
+  const bool one_folder = std::ranges::all_of(
+      images, [&](const SourceImage& image) { return image.label == images[0].label; });
+  if (name_all(false) || (!one_folder && name_all(true))) return names;
+  const std::set<std::string> wanted(names.begin(), names.end());
+  std::set<std::string> given;
+  for (std::string& name : names) {
+    const std::string stem = name;
+    for (int copy = 2; given.contains(name) || (name != stem && wanted.contains(name)); ++copy) {
+      name = fmt::format("{}_{}", stem, copy);
+    }
+    given.insert(name);
   }
   return names;
 }
@@ -143,6 +154,19 @@ void ReadGroups(const std::filesystem::path& table_file, std::span<SourceImage> 
     }
     fitting[0]->group = table.TextOrEmpty(row, table.Column("group"));
   }
+}
+
+std::vector<bool> FindRepeatedFiles(std::span<const SourceImage> images) {
+  std::map<std::string_view, const SourceImage*> first_with;
+  std::vector<bool> repeated;
+  for (const SourceImage& image : images) {
+    const SourceImage& first = *first_with.try_emplace(image.sha256, &image).first->second;
+    repeated.push_back(&first != &image);
+    if (first.label == image.label) continue;
+    throw InputError(fmt::format("{}: is the same file as {}, in the other class. Remove one.",
+                                 image.file, first.file));
+  }
+  return repeated;
 }
 
 void HashImages(std::span<SourceImage> images, const Progress& progress) {

@@ -49,6 +49,10 @@ void ReadGroups(const std::filesystem::path& table_file, std::span<SourceImage> 
 
 void HashImages(std::span<SourceImage> images, const Progress& progress = {});
 
+// For each hashed image, whether an earlier one is the same file. One file in two classes is an
+// InputError.
+[[nodiscard]] std::vector<bool> FindRepeatedFiles(std::span<const SourceImage> images);
+
 // Runs `body(0..count-1)` in parallel to the end, then throws one InputError that lists all that
 // it threw, so that users learn of every bad file in one go.
 void ForEachImage(std::size_t count, const Progress& progress, const std::string& task,

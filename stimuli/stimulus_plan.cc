@@ -19,20 +19,7 @@ namespace {
 constexpr std::size_t kMeasuredPerClass = 60;
 
 void DropIdenticalPhotographs(std::vector<SourceImage>& images, const Progress& progress) {
-  std::vector<std::size_t> order(images.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t i) { return std::string_view(images[i].sha256); });
-  std::vector<bool> repeated(images.size());
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    const SourceImage& earlier = images[order[i - 1]];
-    const SourceImage& image = images[order[i]];
-    repeated[order[i]] = image.sha256 == earlier.sha256;
-    if (repeated[order[i]] && image.label != earlier.label) {
-      throw InputError(fmt::format("{}: is the same file as {}, in the other class. Remove one.",
-                                   image.file, earlier.file));
-    }
-  }
+  const std::vector<bool> repeated = FindRepeatedFiles(images);
   const std::size_t dropped = std::erase_if(
       images, [&](const SourceImage& image) { return repeated[&image - images.data()]; });
   if (dropped > 0) {
@@ -93,8 +80,11 @@ void RequireEnoughPhotographs(const StimulusOptions& options, std::span<const So
         "There are {} different '{}' photographs, and the protocol needs {}: {} to test, {} for "
         "practice and {} to train the models. Add photographs, or {}.",
         count, label, test + others, test, wanted.practice, others - wanted.practice,
-        possible > 0 ? fmt::format("set per_condition under [images] to {} or less", possible)
-                     : "lower per_condition, practice and training under [images]"));
+        possible > 0
+            ? fmt::format(
+                  "set per_condition under [images] to {0} or less (init has --per-condition {0})",
+                  possible)
+            : "lower per_condition, practice and training under [images]"));
   }
 }
 

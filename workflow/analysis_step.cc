@@ -7,8 +7,9 @@
 #include "study/provenance.h"
 #include "study/text.h"
 #include "workflow/design_lock.h"
-#include "workflow/model_step.h"
 #include "workflow/output_folder.h"
+#include "workflow/report/adaptive_thresholds.h"
+#include "workflow/report/cautions.h"
 #include "workflow/report/methods.h"
 #include "workflow/report/report.h"
 #include "workflow/session_files.h"
@@ -38,16 +39,10 @@ std::string AnalyzeStudy(const Study& study, const StudyAnalysisRequest& request
   }
   const Analysis analysis(trials, options, invocation.progress);
 
-  ReportContext context{.title = study.protocol.title, .methods = StudyMethods(study, analysis)};
-  if (study.protocol.stimuli.images.generated)
-    context.cautions.emplace_back("The images of this study were generated, not photographed.");
-  if (options.pool_timings)
-    context.cautions.emplace_back(
-        "Sessions with different timings may be pooled here, on request.");
-  for (const ModelSpec& model : study.protocol.models) {
-    if (StateOf(study, model) == ModelState::kNotRun)
-      context.cautions.push_back(fmt::format("The model {} has not been run yet.", model.name));
-  }
+  ReportContext context{.title = study.protocol.title,
+                        .cautions = StudyCautions(study, analysis),
+                        .methods = StudyMethods(study, analysis),
+                        .adaptive_thresholds = AdaptiveThresholds(study, analysis)};
   if (request.with_pictures)
     context.picture = [&](const std::string& stimulus) { return index.Png(stimulus); };
   const auto write = [&](auto&& output) {
@@ -57,10 +52,13 @@ std::string AnalyzeStudy(const Study& study, const StudyAnalysisRequest& request
                                        folder.Root(), study.protocol.seed, invocation));
     output.Commit();
   };
-  request.out.empty() ? write(StagedFolder(folder.Report()))
-                      : write(OutputFolder(request.out, invocation.force));
+  if (request.out.empty()) {
+    write(StagedFolder(folder.Report()));
+  } else {
+    write(OutputFolder(request.out, invocation.force));
+  }
   return fmt::format(
-      "{}\nReport: {}\n", Summarize(analysis),
+      "{}\nReport: {}\n", Summarize(analysis, context),
       ((request.out.empty() ? folder.Report() : request.out) / "report.html").string());
 }
 

@@ -13,12 +13,30 @@ namespace {
 
 // Other programs know a stimulus by its file's name, or its path from elsewhere, and not its
 // condition.
-std::size_t AdoptStudyNames(TrialTable& trials, const Manifest& manifest) {
-  std::map<std::string, const ManifestEntry*> by_file_name;
-  for (const ManifestEntry& entry : manifest.entries) {
-    if (entry.role == Role::kTest)
-      by_file_name[std::filesystem::path(entry.stimulus).stem()] = &entry;
+class StimulusFinder {
+ public:
+  explicit StimulusFinder(const Manifest& manifest) {
+    for (const ManifestEntry& entry : manifest.entries) {
+      if (entry.role == Role::kTest) entries_[KeyOf(entry.stimulus)] = &entry;
+    }
   }
+
+  // Null if the study has none of this name.
+  [[nodiscard]] const ManifestEntry* Find(const std::string& name) const {
+    const auto found = entries_.find(KeyOf(name));
+    return found == entries_.end() ? nullptr : found->second;
+  }
+
+ private:
+  static std::string KeyOf(const std::string& name) {
+    return std::filesystem::path(ReplaceAll(name, "\\", "/")).stem();
+  }
+
+  std::map<std::string, const ManifestEntry*> entries_;
+};
+
+// Returns how many trials are of the study's stimuli.
+std::size_t AdoptStudyNames(TrialTable& trials, const StimulusFinder& finder) {
   NameList stimuli;
   std::vector<std::string> hashes;
   std::size_t known = 0;
@@ -26,9 +44,7 @@ std::size_t AdoptStudyNames(TrialTable& trials, const Manifest& manifest) {
     if (trial.stimulus == kNoName) continue;
     const std::string& given = trials.stimuli[trial.stimulus];
     const std::string& hash = trials.hashes[trial.stimulus];
-    const auto found =
-        by_file_name.find(std::filesystem::path(ReplaceAll(given, "\\", "/")).stem());
-    const ManifestEntry* entry = found == by_file_name.end() ? nullptr : found->second;
+    const ManifestEntry* entry = finder.Find(given);
     trial.stimulus = stimuli.Add(entry == nullptr ? given : entry->stimulus);
     hashes.resize(stimuli.Size(), hash);
     if (entry == nullptr) continue;
@@ -64,6 +80,12 @@ std::string ImportTrials(const Study& study,
   if (mapping.group.empty() && !first.FindColumn("group") && !mapping.ColumnMap().contains("group"))
     mapping.group = name;
   if (mapping.target.empty()) mapping.target = study.protocol.stimuli.images.target_label;
+  const Manifest manifest = study.Stimuli();
+  const StimulusFinder finder(manifest);
+  mapping.truth_of = [&](const std::string& stimulus) {
+    const ManifestEntry* entry = finder.Find(stimulus);
+    return entry == nullptr ? "" : entry->truth;
+  };
   TrialTable trials = ReadTrials(files, mapping, invocation.progress);
   for (const ModelSpec& model : study.protocol.models) {
     if (trials.groups.Find(model.name) == kNoName) continue;
@@ -83,11 +105,12 @@ std::string ImportTrials(const Study& study,
     if (EqualsIgnoringCase(trials.classes[truth], labels[0]) ||
         EqualsIgnoringCase(trials.classes[truth], labels[1]))
       continue;
-    throw InputError(fmt::format(
-        "{0}: the class '{1}' is not the study's. Say which it is, as in --label '{1}={2}'.",
-        files[0].string(), trials.classes[truth], labels[1]));
+    throw InputError(
+        fmt::format("{0}: the class '{1}' is not the study's. Say which it is, with --label "
+                    "'{1}={2}' or '{1}={3}'.",
+                    files[0].string(), trials.classes[truth], labels[0], labels[1]));
   }
-  const std::size_t known = AdoptStudyNames(trials, study.Stimuli());
+  const std::size_t known = AdoptStudyNames(trials, finder);
   StimulusIndex(study).RequireSameHashes(trials);
 
   StagedFolder staged(target);

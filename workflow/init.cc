@@ -34,6 +34,10 @@ Study InitStudy(const InitRequest& request, const Invocation& invocation) {
   set_path("distractors", request.distractors, given.distractors, !request.table.empty());
   set_path("table", request.table, given.table, !request.targets.empty());
   set_path("groups", request.groups, given.groups, !request.table.empty());
+  if (request.per_condition) {
+    text = parsed().Section("images").TextWith("per_condition",
+                                               std::to_string(*request.per_condition));
+  }
   if (request.seed)
     text = parsed().Section("study").TextWith("seed", std::to_string(*request.seed));
 

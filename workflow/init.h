@@ -18,6 +18,7 @@ struct InitRequest {
   std::filesystem::path table;
   std::filesystem::path groups;
   std::optional<std::uint64_t> seed;
+  std::optional<int> per_condition;
 };
 
 // Nothing is written unless the protocol is valid and there are enough photographs.

@@ -23,7 +23,10 @@ void SimulateObservers(const Study& study, const SimulationRequest& request,
       request.d_primes.size() == 1 || request.d_primes.size() == conditions.size(), "--d-prime",
       fmt::format("needs one value, or one for each of the {} conditions.", conditions.size()));
   const Manifest manifest = study.Stimuli();
-  RefuseToOverwrite(study.folder.Simulated(), invocation.force);
+  if (exists(study.folder.Simulated()) && !invocation.force) {
+    throw InputError(fmt::format("{}: already exists. Add --force to replace these observers.",
+                                 study.folder.Simulated().string()));
+  }
   const SimulatedPopulation population{.seed = study.protocol.seed.Derive("simulated")};
   StagedFolder staged(study.folder.Simulated());
   ObserverRows rows(options, staged.Path());

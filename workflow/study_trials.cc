@@ -28,6 +28,12 @@ std::vector<std::filesystem::path> StudyTrialFiles(const Study& study, bool with
   for (const auto& entry : std::filesystem::directory_iterator(folder.Imported(), absent)) {
     if (!entry.path().filename().string().starts_with('.')) others.insert(entry.path());
   }
+  std::optional<Provenance> simulated = ReadProvenance(folder.Simulated() / kProvenanceFile);
+  if (simulated && simulated->inputs["manifest"] != Sha256OfFile(folder.Manifest())) {
+    throw InputError(fmt::format(
+        "{}: answered other stimuli. Run `firstsweep simulate {} --force`, or delete this folder.",
+        folder.Simulated().string(), folder.Root().string()));
+  }
   others.insert(folder.Simulated());
   for (const ModelSpec& model : study.protocol.models) {
     if (StateOf(study, model) == ModelState::kStale) {

@@ -38,7 +38,13 @@ class Verifier {
     Check([&] {
       manifest_ = study_.Stimuli();
       RequireLockedManifest(folder_, folder_.Manifest());
-      RequireUnchangedFiles(*manifest_, progress_);
+      if (AwaitsPhotographs()) {
+        found_.notes.emplace_back(
+            "This export holds no pictures. To make them, name the photographs' folders in its "
+            "protocol.toml and run `firstsweep stimuli`.");
+      } else {
+        RequireUnchangedFiles(*manifest_, progress_);
+      }
     });
     Check([&] { CheckParticipants(); });
     for (const SessionFiles& files : ListSessions(folder_)) Check([&] { CheckSession(files); });
@@ -62,6 +68,14 @@ class Verifier {
     found_.faults.push_back(fmt::format("{}: {}", file.string(), what));
   }
 
+  [[nodiscard]] bool IsExport() const { return exists(folder_.Derivatives() / "export.json"); }
+
+  [[nodiscard]] bool AwaitsPhotographs() const {
+    return IsExport() && std::ranges::none_of(manifest_->entries, [&](const ManifestEntry& entry) {
+             return exists(manifest_->folder / entry.stimulus);
+           });
+  }
+
   void CheckParticipants() {
     std::map<std::string, std::string> listed = ListedParticipants(folder_);
     const std::vector<std::string> withdrawn = WithdrawnParticipants(folder_);
@@ -83,8 +97,7 @@ class Verifier {
   void CheckSession(const SessionFiles& files) {
     const SessionLog log = ReadJournal(files.JournalFile());
     if (log.sittings.empty()) {
-      if (!exists(folder_.Derivatives() / "export.json"))
-        Fault(files.JournalFile(), "is missing or empty. Copy it from your backup.");
+      if (!IsExport()) Fault(files.JournalFile(), "is missing or empty. Copy it from your backup.");
       return;
     }
     if (!EventsAreCurrent(files, log))

@@ -82,27 +82,44 @@ std::string LookOf(const Series& series) {
 }
 
 // gnuplot refuses an empty range, and would put outer points on the frame.
-std::string RangeOf(const Panel& panel, bool is_x) {
-  if (const auto& given = is_x ? panel.x_range : panel.y_range)
-    return fmt::format("[{}:{}]", given->low, given->high);
-  if (is_x && !panel.categories.empty())
-    return fmt::format("[-0.6:{}]", panel.categories.size() - 0.4);
+Interval RangeOf(std::span<const Panel> panels, bool is_x) {
+  const Panel& first = panels[0];
+  if (const auto& given = is_x ? first.x_range : first.y_range) return *given;
+  if (is_x && !first.categories.empty()) return {-0.6, first.categories.size() - 0.4};
   std::set<double> values;
-  for (const Series& series : panel.series) {
-    if (!is_x && series.style == Style::kColumns) values.insert(0);
-    for (const FigurePoint& point : series.points) {
-      values.insert(is_x ? point.x : point.y);
-      if (!is_x && point.interval) values.insert({point.interval->low, point.interval->high});
+  for (const Panel& panel : panels) {
+    for (const Series& series : panel.series) {
+      if (!is_x && series.style == Style::kColumns) values.insert(0);
+      for (const FigurePoint& point : series.points) {
+        values.insert(is_x ? point.x : point.y);
+        if (!is_x && point.interval) values.insert({point.interval->low, point.interval->high});
+      }
     }
   }
   const double low = values.empty() ? 1 : *values.begin();
   const double high = values.empty() ? 1 : *values.rbegin();
-  if (is_x && panel.log_x) return fmt::format("[{}:{}]", low / 1.4, high * 1.4);
+  if (is_x && first.log_x) return {low / 1.4, high * 1.4};
   const double margin = high - low > 1e-9 * std::abs(high) ? 0.06 * (high - low) : 0.5;
-  return fmt::format("[{}:{}]", low - margin, high + margin);
+  return {low - margin, high + margin};
 }
 
-std::string PanelScript(const Panel& panel) {
+// gnuplot's own run into each other in a narrow panel, and mark only powers of ten on a log axis.
+std::string NumberTics(Interval range, bool log) {
+  const double least_step = (range.high - range.low) / 6;
+  std::vector<std::string> marks;
+  const int first_power = std::floor(std::log10(log ? range.low : least_step));
+  for (int power = first_power; power <= first_power + 9; ++power) {
+    for (const int digit : {1, 2, 5}) {
+      const double value = digit * std::pow(10.0, power);
+      if (!log && value >= least_step) return fmt::format("norotate {:g}", value);
+      if (digit == 1 || range.high < 150 * range.low) marks.push_back(fmt::format("{:g}", value));
+    }
+  }
+  return fmt::format("norotate ({})", fmt::join(marks, ", "));
+}
+
+std::string PanelScript(const Panel& panel, Interval y_range) {
+  const Interval x_range = RangeOf({&panel, 1}, true);
   std::vector<std::string> tics;
   std::size_t letters = 0;
   for (const std::string& category : panel.categories) {
@@ -112,10 +129,10 @@ std::string PanelScript(const Panel& panel) {
   std::string script = fmt::format(
       "set title {} offset 0,-0.6\nset xlabel {} offset 0,0.4\nset ylabel {} offset 1,0\n{}set "
       "logscale x\n"
-      "set xrange {}\nset yrange {}\nset xtics {}\n",
+      "set xrange [{}:{}]\nset yrange [{}:{}]\nset xtics {}\n",
       Quoted(panel.title), Quoted(panel.x_label), Quoted(panel.y_label), panel.log_x ? "" : "un",
-      RangeOf(panel, true), RangeOf(panel, false),
-      tics.empty() ? "norotate autofreq"
+      x_range.low, x_range.high, y_range.low, y_range.high,
+      tics.empty() ? NumberTics(x_range, panel.log_x)
                    : fmt::format("{} ({})", letters > 36 ? "rotate by 35 right" : "norotate",
                                  fmt::join(tics, ", ")));
   std::string plots = "plot NaN";
@@ -171,7 +188,10 @@ std::string FigureScript(const Figure& figure) {
     const std::size_t row = i / columns;
     body += fmt::format("set size {},{}\nset origin {},{}\n", 1.0 / columns, panel_height / height,
                         1.0 * (i % columns) / columns, 1 - (row + 1) * panel_height / height);
-    body += PanelScript(figure.panels[i]);
+    body += PanelScript(
+        figure.panels[i],
+        RangeOf(figure.one_y_scale ? std::span(figure.panels) : std::span(&figure.panels[i], 1),
+                false));
   }
   if (!legend.empty()) {
     body += fmt::format(

@@ -53,6 +53,8 @@ struct Figure {
   std::string name;
   std::string caption;
   std::vector<Panel> panels;
+  // So that panels can be compared by eye.
+  bool one_y_scale = true;
 };
 
 // Writes NAME.svg, NAME.pdf and NAME.tsv for each, with gnuplot.

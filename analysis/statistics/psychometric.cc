@@ -155,17 +155,19 @@ PsychometricFit FitPsychometric(std::span<const LevelCounts> counts,
   const double log_likelihood = search.Climb(best, start ? 1e-5 : 1e-11);
 
   const BestStep step = FitStep(counts, options);
+  PsychometricFit fit{.log_likelihood = std::max(log_likelihood, step.log_likelihood)};
+  fit.deviance = 2 * (saturated - fit.log_likelihood);
   if (step.log_likelihood >= log_likelihood - kLikelihoodTolerance) {
-    return {.reason = step.level ? "a step fits better than any curve"
-                                 : "the levels do not span the change from chance to ceiling",
-            .step_level = step.level};
+    fit.reason = step.level ? "a step fits better than any curve"
+                            : "the levels do not span the change from chance to ceiling";
+    fit.step_level = step.level;
+  } else if (std::abs(best[1]) < 1e-6) {
+    fit.reason = "accuracy does not change with the level";
+  } else {
+    const double scale = search.half_range / best[1];
+    fit.curve = {options.sigmoid, search.middle - best[0] * scale, scale, options.guess, best[2]};
   }
-  if (std::abs(best[1]) < 1e-6) return {.reason = "accuracy does not change with the level"};
-  const double scale = search.half_range / best[1];
-  return {.curve = PsychometricCurve{options.sigmoid, search.middle - best[0] * scale, scale,
-                                     options.guess, best[2]},
-          .log_likelihood = log_likelihood,
-          .deviance = 2 * (saturated - log_likelihood)};
+  return fit;
 }
 
 }  // namespace firstsweep

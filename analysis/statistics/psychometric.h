@@ -48,7 +48,7 @@ struct PsychometricFit {
   std::string_view reason;
   // Where the best step lies, when a step fits better than any curve and lies among the levels.
   std::optional<double> step_level;
-  // With a curve: without the binomial coefficients, and against the saturated model.
+  // Of the best curve or step: without the binomial coefficients, and against the saturated model.
   double log_likelihood = 0;
   double deviance = 0;
 };

@@ -55,10 +55,11 @@ void QuestPlus::Update(std::size_t level_index, bool correct) {
   }
   const double total = std::accumulate(posterior_.begin(), posterior_.end(), 0.0);
   for (double& probability : posterior_) probability /= total;
+  evidence_ += std::log(total / 0.5);
 }
 
 ThresholdEstimate QuestPlus::Estimate() const {
-  ThresholdEstimate estimate;
+  ThresholdEstimate estimate{.beats_guessing = evidence_ > std::log(10.0)};
   double below = 0;
   for (std::size_t i = 0; i < posterior_.size(); ++i) {
     const double location = candidates_[i].location;

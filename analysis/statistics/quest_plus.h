@@ -12,6 +12,9 @@ struct ThresholdEstimate {
   // The posterior's mean and its central 95%.
   double threshold = 0;
   Interval interval;
+  // Whether the answers are ten times as likely under these curves as under guessing. If not, the
+  // threshold means nothing.
+  bool beats_guessing = false;
 };
 
 // Bayesian adaptive testing (Watson 2017) in a task with two answers. It holds no random state:
@@ -31,6 +34,8 @@ class QuestPlus {
   // In order of their thresholds.
   std::vector<PsychometricCurve> candidates_;
   std::vector<double> posterior_;
+  // The log of the Bayes factor against guessing.
+  double evidence_ = 0;
   // [level][candidate]: the chance of a correct answer, and the entropy of that answer.
   std::vector<std::vector<double>> chances_;
   std::vector<std::vector<double>> entropies_;

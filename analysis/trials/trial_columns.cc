@@ -34,7 +34,8 @@ TrialColumns::TrialColumns(const Table& table, const TrialMapping& mapping)
   image = find("image");
   hash = find("stim_sha256");
   truth = find("truth", "category");
-  response = truth && (!mapped.contains("correct") || mapped.contains("response"))
+  knows_truth = truth || (mapping.truth_of && (stimulus || image));
+  response = knows_truth && (!mapped.contains("correct") || mapped.contains("response"))
                  ? find("response", "object_response")
                  : Column();
   correct = response || mapping.go_no_go ? Column() : find("correct");
@@ -56,7 +57,7 @@ TrialColumns::TrialColumns(const Table& table, const TrialMapping& mapping)
     planned[i] = table.FindColumn(std::string("planned_") + kDurationColumns[i]);
     if (planned[i]) measured[i] = table.FindColumn(kDurationColumns[i]);
   }
-  if (!(response || correct || (truth && mapping.go_no_go && response_time))) {
+  if (!(response || correct || (knows_truth && mapping.go_no_go && response_time))) {
     throw InputError(fmt::format(
         "{}: needs the columns truth and response, or a column correct. Say which they are, as in "
         "--column truth=category --column response=answer. It has: {:.400}.",

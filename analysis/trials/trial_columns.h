@@ -16,6 +16,8 @@ struct TrialColumns {
   TrialColumns(const Table& table, const TrialMapping& mapping);
 
   bool model_vs_human = false;
+  // From a column, or from the mapping's `truth_of`.
+  bool knows_truth = false;
   Column observer, group, stimulus, image, hash, truth, response, correct, target;
   Column response_time, score, confidence, phase, outcome, timing;
   std::vector<std::size_t> condition;

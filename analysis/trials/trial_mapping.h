@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ struct TrialMapping {
   // These replace the table's own.
   std::string group;
   std::string observer;
+  // For tables with no column of truth: a stimulus's class, or nothing if it is unknown.
+  std::function<std::string(const std::string& stimulus)> truth_of;
 
   void Check() const;
   // Their columns for each of ours that is mapped.

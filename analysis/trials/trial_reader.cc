@@ -96,9 +96,11 @@ class TrialReader {
       const bool none_fits =
           std::ranges::none_of(truths, [&](NameId id) { return first_answers_.contains(id); });
       if (truths.size() == 2 || (none_fits && truths.size() > 1)) {
-        throw InputError(fmt::format("{}. Mend it, or say what it means: --label '{}={}'.", what,
-                                     table_.classes[answer],
-                                     table_.classes[table_.true_classes[0]]));
+        throw InputError(
+            fmt::format("{}. Mend it, or say what it means: --label '{}=CLASS', with a class such "
+                        "as '{}' or '{}'.",
+                        what, table_.classes[answer], table_.classes[table_.true_classes[0]],
+                        table_.classes[table_.true_classes[1]]));
       }
       if (table_.notes.size() < 10) table_.notes.push_back(what + ", and counts as wrong.");
     }
@@ -221,9 +223,22 @@ class TrialReader {
       trial.timing_fault = table_.timing_faults.Add(timing);
   }
 
+  [[nodiscard]] std::string TruthOf(const Table& file, const TrialColumns& columns,
+                                    std::size_t row) const {
+    if (columns.truth) return Required(file, row, *columns.truth);
+    const std::string stimulus =
+        Required(file, row, columns.stimulus ? *columns.stimulus : *columns.image);
+    std::string truth = mapping_.truth_of(stimulus);
+    if (!truth.empty()) return truth;
+    throw InputError(
+        fmt::format("{}: '{}' is no test stimulus of this study, so its class is unknown. Add a "
+                    "column truth, or leave the row out with --where.",
+                    file.Where(row), stimulus));
+  }
+
   void ReadAnswer(const Table& file, const TrialColumns& columns, std::size_t row, Trial& trial) {
     if (target_.empty()) target_ = file.TextOrEmpty(row, columns.target);
-    if (columns.truth) trial.truth = ClassOf(Required(file, row, *columns.truth));
+    if (columns.knows_truth) trial.truth = ClassOf(TruthOf(file, columns, row));
     const std::string response = file.TextOrEmpty(row, columns.response);
     if (mapping_.go_no_go) {
       const bool went = !response.empty() || trial.response_time_s;
@@ -245,7 +260,7 @@ class TrialReader {
             file.Text(row, *columns.correct), file.Columns()[*columns.correct]));
       }
       trial.correct = found->second;
-      if (columns.truth) trial.response = trial.correct ? trial.truth : kOtherThanTruth;
+      if (columns.knows_truth) trial.response = trial.correct ? trial.truth : kOtherThanTruth;
     } else if (trial.outcome == Outcome::kNoGo) {
       trial.response = kOtherThanTarget;
     } else if (trial.outcome == Outcome::kAnswered) {

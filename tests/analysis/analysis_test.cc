@@ -97,6 +97,35 @@ TEST(Analysis, RecoversAThresholdAndSharedErrorsAndALaterModelChangesNothing) {
   EXPECT_NEAR(Lookup(correlations, twin, "r"), Lookup(correlations, twin, "reliability"), 0.1);
 }
 
+TEST(Analysis, ALowCeilingDoesNotDragTheThreshold) {
+  const PsychometricCurve planted{.location = 0.3, .scale = 0.06, .lapse = 0.25};
+  TrialTable table;
+  for (const double soa : {0.0, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0}) {
+    for (const std::uint64_t seed : {1, 2, 3}) {
+      AddSimulated(table, "human", 12, fmt::format("soa={}", soa),
+                   2 * NormalQuantile(planted.At(soa)), Seed{seed});
+    }
+  }
+  const Curve by_default = Analysis(table, {}).curves[0];
+  EXPECT_NEAR(by_default.fit.curve->location, 0.3, 0.05);
+  EXPECT_NEAR(by_default.fit.curve->lapse, 0.25, 0.03);
+  const Curve held = Analysis(table, {.lapse_max = 0.1}).curves[0];
+  EXPECT_GT(held.fit.curve->location, 0.5);
+  EXPECT_THAT(std::string(held.ceiling_note), testing::HasSubstr("lapse_max"));
+}
+
+TEST(Analysis, AHandfulOfImagesGivesNoVerdict) {
+  const auto verdict_on = [](NameId images) {
+    TrialTable table;
+    AddSimulated(table, "human", 8, "all", 3, Seed{1});
+    AddSimulated(table, "other", 8, "all", -1, Seed{1});
+    std::erase_if(table.trials, [&](const Trial& trial) { return trial.image >= images; });
+    return std::string(Analysis(table, {}).families.at(0).comparisons.at(0).verdict);
+  };
+  EXPECT_EQ(verdict_on(8), "inconclusive");
+  EXPECT_EQ(verdict_on(12), "different");
+}
+
 TEST(Analysis, AmbiguousOrClashingTablesAreRefused) {
   const TempFolder folder;
   const auto read = [&](const std::string& text) {
@@ -107,7 +136,7 @@ TEST(Analysis, AmbiguousOrClashingTablesAreRefused) {
   EXPECT_THAT([&] { read("stimulus,stim_sha256,correct\na,11,1\na,22,0\n"); },
               ThrowsInputError("line 3", "another hash"));
   EXPECT_THAT([&] { read("truth,response\ncat,f\ndog,j\n"); },
-              ThrowsInputError("line 2", "--label"));
+              ThrowsInputError("line 2", "--label 'f=CLASS'"));
   EXPECT_THAT([&] { read("truth,response\ncat,cat\n,dog\n"); },
               ThrowsInputError("line 3", "--where"));
   EXPECT_THAT([&] { read("observer,correct,planned_duration\na,1,0.02\nb,1,0.0167\n"); },

@@ -33,6 +33,16 @@ TEST(Figure, TextIsDrawnAsItIs) {
   }
 }
 
+TEST(Figure, PanelsShareTheirScaleAndALogAxisHasSeveralNumbers) {
+  const TempFolder folder;
+  const Panel low{.log_x = true, .series = {{.points = {{5, 0}, {60, 1}}}}};
+  const Panel high{.series = {{.points = {{0, 0}, {1, 800}}}}};
+  DrawFigures(folder.Path(), std::vector<Figure>{{"figure", "", {low, high}}});
+  const std::string svg = ReadFile(folder / "figure.svg");
+  EXPECT_NE(svg.find("> 800<"), svg.rfind("> 800<"));
+  EXPECT_THAT(svg, testing::AllOf(testing::HasSubstr("> 5<"), testing::HasSubstr("> 50<")));
+}
+
 TEST(Figure, ALoneCategoryHasItsLabel) {
   const TempFolder folder;
   const Panel panel{.categories = {"alone"}, .series = {{.points = {{0, 1}}}}};

@@ -137,7 +137,25 @@ TEST(Commands, DistortKeepsTheOrderOfItsFlagsAndForceKeepsOtherFiles) {
             0.65);
   ExpectBadInput(
       {"distort", folder / "out/generated_00001.png", "--out", folder / "out", "--force"},
-      {"its own"});
+      {"would be replaced"});
+}
+
+TEST(Commands, DistortReplacesItsEarlierResultAndNothingElse) {
+  const TestStudy study;
+  const std::filesystem::path photos = study.Beside() / "photos";
+  const std::string png = EncodePng(cv::Mat1b(20, 20, 99));
+  for (const char* name : {"a.png", "a.tif", "a_2.png", "b.png"}) WriteFile(photos / name, png);
+  Succeed({"distort", photos, "--out", photos / "out", "--mask", "pink_noise"});
+  remove(photos / "b.png");
+  Succeed({"distort", photos, "--out", photos / "out", "--negative", "--force"});
+  EXPECT_THAT(ColumnOf(ReadTable(photos / "out/manifest.tsv"), "stimulus"),
+              testing::ElementsAre("a.png", "a_3.png", "a_2.png"));
+  EXPECT_FALSE(exists(photos / "out/b.png"));
+  EXPECT_TRUE(is_empty(photos / "out/masks"));
+  ExpectBadInput({"distort", photos, "--out", study.Root() / "stimuli", "--force"}, {"study's"});
+  ExpectBadInput({"evaluate", "--method", "random", "--targets", photos, "--distractors", photos,
+                  "--out", study.Beside() / "same"},
+                 {"other class"});
 }
 
 TEST(Commands, AFullDiskOrALinkOutOfTheStudyLeavesNoResult) {

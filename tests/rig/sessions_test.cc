@@ -178,6 +178,7 @@ TEST(Sessions, SerialTriggersAResponseBoxGammaAndDegrees) {
                          {"serial.trigger_port", port},
                          {"serial.response_port", port},
                          {"display.screen_width_cm", "25"},
+                         {"display.distance_cm", "50"},
                          {"display.width_deg", "8.38"},
                          {"display.luminance_table", "'luminance.tsv'"}});
   WriteFile(study.Root() / "luminance.tsv",

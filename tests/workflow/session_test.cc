@@ -171,6 +171,11 @@ TEST(Session, AnAdaptiveRunResumesToTheSameStimuliAndCanRestoreThem) {
   // An observer at chance is led to the easiest level.
   EXPECT_LT(events.RequiredNumber(15, events.Column("noise")),
             events.RequiredNumber(0, events.Column("noise")));
+  RunScripted(study, {.participant = "02", .trials = 3});
+  EXPECT_THAT(AnalyzeStudy(study.Open(), {}, {}), HasSubstr("sub-02 has done only 3 of 16"));
+  const Table thresholds = ReadTable(study.Root() / "derivatives/report/adaptive_thresholds.tsv");
+  EXPECT_EQ(Lookup(thresholds, {{"observer", "sub-01"}}, "trials"), 16);
+  EXPECT_THAT(std::string(thresholds.Text(0, "note")), HasSubstr("guessing"));
   std::filesystem::remove_all(study.Root() / "sourcedata/sub-01/adaptive");
   EXPECT_THAT(MakeStimuli(study.Open(), {}), HasSubstr("Restored 16 files"));
 }

@@ -58,6 +58,13 @@ TEST(Stimuli, TooFewPhotographsGivesTheCountsAndWritesNothing) {
       },
       ThrowsInputError("60 different", "needs 316", "per_condition under [images] to 8"));
   EXPECT_FALSE(exists(folder / "s"));
+  const Study study = InitStudy({.study = folder / "s",
+                                 .protocol = "rajaei2012",
+                                 .targets = GeneratedFolder() / "faces",
+                                 .distractors = GeneratedFolder() / "clutter",
+                                 .per_condition = 8},
+                                {});
+  EXPECT_EQ(study.protocol.stimuli.TestCount(), 40);
 }
 
 TEST(Stimuli, CrossedFactorsAreBalancedRotatedAndReproducible) {
@@ -167,12 +174,12 @@ TEST(Study, TheFormat1FixtureOpensWhole) {
 TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
   const TestStudy study(Edits{{"images.per_condition", "6"}, {"models.hmax.features", "4"}});
   RunModels(study.Open(), {}, {});
-  std::string table = "file;is;said\n";
+  std::string table = "file;said\n";
   for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(0))
-    table += fmt::format("C:\\x\\{};{};FACE\n", entry.stimulus.substr(5), entry.truth);
+    table += fmt::format("C:\\x\\{};FACE\n", entry.stimulus.substr(5));
   WriteFile(study.Beside() / "net.csv", table);
   ImportTrials(study.Open(), {study.Beside() / "net.csv"},
-               {.columns = {"stimulus=file", "truth=is", "response=said"}}, "", {});
+               {.columns = {"stimulus=file", "response=said"}}, "", {});
   AnalyzeStudy(study.Open(), {}, {});
   EXPECT_EQ(Lookup(ReadTable(study.Root() / "derivatives/report/performance.tsv"),
                    {{"group", "net"}, {"condition", "noise=0.4"}}, "false_alarm_rate"),
@@ -182,7 +189,7 @@ TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
             12);
 
   EXPECT_THAT(SelectTrials(study.Open(), {"art", "hmax"}, 20, {}),
-              testing::HasSubstr("random trials"));
+              testing::HasSubstr("Chose 20 of 60"));
   study.Edit({{"design.trials", "'chosen_trials.tsv'"}});
   std::map<std::string, int> cells;
   for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(3))

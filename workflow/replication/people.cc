@@ -125,6 +125,23 @@ Table AddPeopleComparison(Page& page, const Dataset& dataset, const std::vector<
   WriteTable(folder / "people_performance.tsv", performance);
   WriteTable(folder / "people_correlations.tsv", correlations);
   page.AddHeading("Against people");
+  const std::vector<AnsweredImage>& fair =
+      by_subset.contains("held out") ? by_subset["held out"] : images;
+  std::vector<std::string> findings = {
+      fmt::format("On {} images outside any development, people were {}% correct.", fair.size(),
+                  Rounded(PercentCorrect(CountShares(fair, 0)), 1))};
+  if (dataset.development)
+    findings = {
+        "These are the development images, so the figures flatter whatever was chosen on them."};
+  for (std::size_t observer = 1; observer < observers.size(); ++observer) {
+    findings.push_back(
+        fmt::format("{} was {}% correct, and correlated with people by {} within targets and {} "
+                    "within distractors.",
+                    observers[observer], Rounded(PercentCorrect(CountShares(fair, observer)), 1),
+                    Rounded(CorrelationWithPeople(fair, observer, true), 2),
+                    Rounded(CorrelationWithPeople(fair, observer, false), 2)));
+  }
+  page.AddList(findings);
   page.AddFigure({"people",
                   "Sensitivity at each viewing distance, from the mean share of “target” answers.",
                   {panel}});

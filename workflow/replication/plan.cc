@@ -171,6 +171,7 @@ void LocateDatasets(Plan& plan, const std::filesystem::path& data, const Progres
       std::erase_if(dataset.images,
                     [&](const SourceImage& image) { return seen[image.label]++ % 3 != 0; });
     HashImages(dataset.images, progress);
+    static_cast<void>(FindRepeatedFiles(dataset.images));
   }
 }
 

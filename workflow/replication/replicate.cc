@@ -15,7 +15,7 @@ namespace {
 
 Page StartPage(const Plan& plan, const Table& claims) {
   Page page(plan.title, fmt::format("firstsweep {}, seed {}", Version(), plan.seed.value));
-  page.AddHeading("Findings");
+  page.AddHeading(claims.RowCount() > 0 ? "Findings" : "Notes");
   if (plan.quick)
     page.AddParagraph(
         "This was a quick run, on fewer images and repeats. It shows that everything works; do not "

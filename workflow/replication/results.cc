@@ -164,9 +164,8 @@ Table ClaimTable(const Plan& plan, const std::vector<RunSeries>& all) {
                    {"", plan.FindDataset(claim.dataset).images.empty() ? "not run: data missing"
                                                                        : "not run"});
     } else {
-      cells.insert(cells.end(),
-                   {MeanAndSd(*a) + (b == nullptr ? "" : " against " + MeanAndSd(*b)),
-                    plan.quick ? "no verdict from a quick run" : VerdictOn(claim, *a, b)});
+      cells.insert(cells.end(), {MeanAndSd(*a) + (b == nullptr ? "" : " against " + MeanAndSd(*b)),
+                                 plan.quick ? kNoQuickVerdict : VerdictOn(claim, *a, b)});
       if (b != nullptr) AddTests(cells, *a, *b);
     }
     cells.resize(table.Columns().size(), std::nullopt);

@@ -8,6 +8,8 @@
 
 namespace firstsweep {
 
+inline constexpr std::string_view kNoQuickVerdict = "no verdict from a quick run";
+
 // The repeats of one model in one setting.
 struct RunSeries {
   std::vector<const RunRecord*> runs;

@@ -18,8 +18,11 @@ namespace {
 // Panels and series come into being as points name them.
 class FigureBuilder {
  public:
-  FigureBuilder(std::string name, std::string caption, Panel blank)
-      : figure_{std::move(name), std::move(caption)}, blank_(std::move(blank)) {}
+  // A series named as one of the plan's models has that model's look in every figure.
+  FigureBuilder(const Plan& plan, std::string name, std::string caption, Panel blank)
+      : figure_{std::move(name), std::move(caption)}, blank_(std::move(blank)) {
+    for (const ModelSpec& model : plan.models) labels_.Add(model.name);
+  }
 
   std::vector<FigurePoint>& Points(const std::string& title, const std::string& label,
                                    Style style) {
@@ -46,19 +49,19 @@ FigurePoint MeanWithSd(double x, const std::vector<double>& values) {
   return {x, *Mean(values), Interval{*Mean(values) - sd, *Mean(values) + sd}};
 }
 
-void AddAccuracyFigures(Page& page, const Experiment& experiment,
+void AddAccuracyFigures(Page& page, const Plan& plan, const Experiment& experiment,
                         const std::vector<RunSeries>& own) {
   const std::string y_label = "correct at equilibrium (%)";
   const bool by_size = experiment.train_targets.size() > 1;
   const bool by_features = experiment.swept == Swept::kFeatures;
-  FigureBuilder plain(experiment.name, "Mean and SD over the runs.",
+  FigureBuilder plain(plan, experiment.name, "Mean and SD over the runs.",
                       by_size ? Panel{.x_label = "training targets", .y_label = y_label}
                               : Panel{.y_label = y_label, .categories = experiment.datasets});
   const std::string swept_name = ReplaceAll(NameOf(kSweptNames, experiment.swept), "_", " ");
-  FigureBuilder swept(experiment.name + "_sweep",
+  FigureBuilder swept(plan, experiment.name + "_sweep",
                       fmt::format("Accuracy against {}: mean and SD over the runs.", swept_name),
                       {.x_label = swept_name, .y_label = y_label, .log_x = by_features});
-  FigureBuilder roc(experiment.name + "_roc", "Mean ROC curves.", RocPanel(""));
+  FigureBuilder roc(plan, experiment.name + "_roc", "Mean ROC curves.", RocPanel(""));
   for (const RunSeries& series : own) {
     const RunRecord& run = series.First();
     if (run.value != 0) {
@@ -97,8 +100,9 @@ double SlopeOf(const RunRecord& run) {
          StandardDeviation(x).value_or(1);
 }
 
-void AddStability(Page& page, const Experiment& experiment, const std::vector<RunSeries>& own) {
-  FigureBuilder figure(experiment.name,
+void AddStability(Page& page, const Plan& plan, const Experiment& experiment,
+                  const std::vector<RunSeries>& own) {
+  FigureBuilder figure(plan, experiment.name,
                        "The mean distance from patches of earlier images to the nearest prototype, "
                        "as more images are learned.",
                        {.x_label = "images learned", .y_label = "squared distance"});
@@ -113,13 +117,14 @@ void AddStability(Page& page, const Experiment& experiment, const std::vector<Ru
     }
     const auto test = PairedTTest(slopes[0], slopes[1]);
     const bool clear = test && test->p && *test->p < 0.05;
+    std::string_view verdict = "no clear difference";
+    if (clear) verdict = test->mean_difference < 0 ? "ART falls faster" : "random falls faster";
     table.AddRow({own[i].First().dataset, own[i].First().value, Mean(slopes[0]), Mean(slopes[1]),
-                  test ? test->p : std::nullopt,
-                  !clear
-                      ? "no clear difference"
-                      : (test->mean_difference < 0 ? "ART falls faster" : "random falls faster")});
+                  test ? test->p : std::nullopt, plan.quick ? kNoQuickVerdict : verdict});
   }
-  page.AddFigure(figure.Built());
+  Figure built = figure.Built();
+  built.one_y_scale = false;
+  page.AddFigure(built);
   page.AddTable(table,
                 "Slopes, in distance for each image. The paper claims that ART's falls faster for "
                 "every size but 4.");
@@ -163,10 +168,11 @@ cv::Mat OutlinedSources(const Plan& plan, const RunRecord& run) {
 void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
                    const std::vector<RunSeries>& own) {
   FigureBuilder shares(
-      experiment.name + "_sizes",
+      plan, experiment.name + "_sizes",
       "The share of each size among the selected patches: mean and SD over the runs.",
       {.x_label = "patch size", .y_label = "share of the selection (%)"});
   const RunRecord* shown = nullptr;
+  const RunRecord* outlined = nullptr;
   for (const RunSeries& series : own) {
     const RunRecord& first = series.First();
     if (first.places.empty() || experiment.train_targets.size() > 1) continue;
@@ -176,6 +182,11 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
     };
     if (shown == nullptr || (first.dataset == shown->dataset && oddness(first) < oddness(*shown)))
       shown = &first;
+    // Many more outlines than this would bury their pictures.
+    const auto excess = [](const RunRecord& run) { return std::abs(run.features - 15); };
+    if (outlined == nullptr ||
+        (first.dataset == outlined->dataset && excess(first) < excess(*outlined)))
+      outlined = &first;
     for (const int size : FindModel(plan.models, first.model).hmax.patch_sizes) {
       std::vector<double> percents;
       percents.reserve(series.runs.size());
@@ -190,19 +201,22 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
   }
   page.AddFigure(shares.Built());
   if (shown == nullptr) return;
-  const std::string which = fmt::format("{} on {}, first run", shown->model, shown->dataset);
+  const auto which = [](const RunRecord& run) {
+    return fmt::format("{} on {}, first run, {} selected", run.model, run.dataset, run.features);
+  };
   if (!shown->last_population.empty()) {
     const std::string legend =
         "A row for each chromosome and a column for each patch, from the smallest size up; white "
         "is selected.";
     page.AddPictures({{EncodePng(PopulationPicture(shown->first_population)), legend}},
-                     fmt::format("The first population ({}):", which));
+                     fmt::format("The first population ({}):", which(*shown)));
     page.AddPictures({{EncodePng(PopulationPicture(shown->last_population)), legend}},
                      "The last population:");
   }
-  page.AddPictures({{EncodePng(OutlinedSources(plan, *shown)),
-                     "Each square is the part of the picture that a patch's cells pool over."}},
-                   fmt::format("Selected patches on some of their source images ({}):", which));
+  page.AddPictures(
+      {{EncodePng(OutlinedSources(plan, *outlined)),
+        "Each square is the part of the picture that a patch's cells pool over."}},
+      fmt::format("Selected patches on some of their source images ({}):", which(*outlined)));
 }
 
 }  // namespace
@@ -211,7 +225,7 @@ void AddExperiment(Page& page, const Plan& plan, const Experiment& experiment,
                    const std::vector<RunSeries>& own) {
   page.AddHeading(experiment.title);
   if (own.empty()) return page.AddParagraph("Not run, since its data sets are missing.");
-  if (experiment.stability) return AddStability(page, experiment, own);
+  if (experiment.stability) return AddStability(page, plan, experiment, own);
   if (experiment.validate) {
     const RunSeries& best = *std::ranges::max_element(
         own, {}, [](const RunSeries& series) { return *Mean(series.Percents()); });
@@ -220,7 +234,7 @@ void AddExperiment(Page& page, const Plan& plan, const Experiment& experiment,
         NameOf(kSweptNames, experiment.swept), best.First().value,
         Rounded(Mean(best.Percents()), 1)));
   }
-  AddAccuracyFigures(page, experiment, own);
+  AddAccuracyFigures(page, plan, experiment, own);
   AddSelections(page, plan, experiment, own);
   page.AddTable(
       SelectColumns(SummaryTable(own), {"dataset", "train_targets", "swept_value", "model",

@@ -10,12 +10,27 @@
 namespace firstsweep {
 namespace {
 
-constexpr std::size_t kMostNamedConditions = 6;
+constexpr std::size_t kMostLettersOfConditions = 70;
+constexpr double kNotableShareLeftOut = 0.1;
 constexpr std::size_t kMostSentencesOfAKind = 10;
 
-std::string ScoreOf(const GroupPerformance& cell) {
-  return cell.d_prime ? "d′ " + Rounded(cell.d_prime->value, 2)
-                      : Rounded(100 * cell.accuracy.value, 1) + "% correct";
+// Empty unless it is notable.
+std::string ExclusionSentence(const Analysis& analysis, NameId group) {
+  std::size_t left_out = 0;
+  std::pair<std::size_t, std::string> commonest;
+  for (const auto& [key, count] : analysis.observations.Exclusions()) {
+    if (key.first != group || key.second == "practice") continue;
+    left_out += count;
+    commonest = std::max(commonest, {count, key.second});
+  }
+  std::size_t total = left_out;
+  for (const NameId condition : analysis.observations.Conditions()) {
+    for (const ObserverTrials& own : analysis.observations.Of(group, condition))
+      total += own.trials.size();
+  }
+  if (left_out < kNotableShareLeftOut * total) return "";
+  return fmt::format(" {} of its {} trials were left out, most often as “{}”.", left_out, total,
+                     commonest.second);
 }
 
 std::string GroupSentence(const Analysis& analysis, NameId group) {
@@ -27,16 +42,23 @@ std::string GroupSentence(const Analysis& analysis, NameId group) {
     cells.push_back(&cell);
     observers = std::max(observers, cell.observers.size());
   }
-  const auto [worst, best] = std::ranges::minmax(
-      cells, {}, [](const GroupPerformance* cell) { return cell->accuracy.value; });
+  const bool by_d_prime = std::ranges::all_of(
+      cells, [](const GroupPerformance* cell) { return cell->d_prime.has_value(); });
+  const auto value = [&](const GroupPerformance* cell) {
+    return by_d_prime ? cell->d_prime->value : 100 * cell->accuracy.value;
+  };
+  const auto score = [&](const GroupPerformance* cell) {
+    return by_d_prime ? "d′ " + Rounded(value(cell), 2) : Rounded(value(cell), 1) + "% correct";
+  };
+  const auto [worst, best] = std::ranges::minmax(cells, {}, value);
   const std::string who =
       fmt::format("{} ({})", names.groups[group],
                   Counted(observers, names.groups[group] == kSimulatedGroup ? "simulated observer"
                                                                             : "observer"));
-  if (worst == best) return fmt::format("{} reached {}.", who, ScoreOf(*best));
-  return fmt::format("{} went from {} at {} to {} at {}.", who, ScoreOf(*best),
-                     names.conditions[best->condition], ScoreOf(*worst),
-                     names.conditions[worst->condition]);
+  if (score(worst) == score(best)) return fmt::format("{} reached {}.", who, score(best));
+  return fmt::format("{} did best at {} ({}) and worst at {} ({}).", who,
+                     names.conditions[best->condition], score(best),
+                     names.conditions[worst->condition], score(worst));
 }
 
 std::string FamilySentence(const Analysis& analysis, const Family& family) {
@@ -61,7 +83,7 @@ std::string FamilySentence(const Analysis& analysis, const Family& family) {
   for (const auto& [outcome, conditions] : by_outcome) {
     const bool everywhere = conditions.size() == family.comparisons.size();
     parts.push_back(everywhere ? outcome + (conditions.size() > 1 ? " in every condition" : "")
-                               : outcome + (conditions.size() > kMostNamedConditions
+                               : outcome + (InWords(conditions).size() > kMostLettersOfConditions
                                                 ? " in " + Counted(conditions.size(), "condition")
                                                 : " at " + InWords(conditions)));
   }
@@ -95,9 +117,11 @@ std::vector<std::string> Findings(const Analysis& analysis) {
   };
   for (const NameId group : analysis.observations.Groups()) {
     if (!names.groups[group].ends_with(kFixedSuffix))
-      some.push_back(GroupSentence(analysis, group));
+      some.push_back(GroupSentence(analysis, group) + ExclusionSentence(analysis, group));
   }
-  if (some.empty()) some.emplace_back("No trial is left to analyse; see the exclusions.");
+  if (some.empty())
+    some.emplace_back(names.trials.empty() ? "There are no trials yet."
+                                           : "No trial is left to analyse; see the exclusions.");
   close_kind();
   for (const bool testable : {true, false}) {
     for (const Family& family : analysis.families) {
@@ -108,13 +132,16 @@ std::vector<std::string> Findings(const Analysis& analysis) {
   for (const Curve& curve : analysis.curves) {
     if (curve.observer != kNoName || !curve.interval) continue;
     const double threshold = curve.fit.curve->location;
-    if (threshold < curve.sweep.levels.front() || threshold > curve.sweep.levels.back()) continue;
-    some.push_back(
-        fmt::format("{} is halfway between chance and its ceiling at {} = {:.3g}{} (95% interval "
-                    "{:.3g} to {:.3g}).",
-                    names.groups[curve.group], curve.sweep.factor, threshold,
-                    curve.sweep.rest == kOnlyCondition ? "" : " for " + curve.sweep.rest,
-                    curve.interval->low, curve.interval->high));
+    // Beyond the levels shown, only the curve's shape speaks.
+    if (std::min(threshold, curve.interval->low) < curve.sweep.levels.front() ||
+        std::max(threshold, curve.interval->high) > curve.sweep.levels.back())
+      continue;
+    some.push_back(fmt::format(
+        "{} is halfway between chance and its ceiling of {:.0f}% at {} = {:.3g}{} (95% interval "
+        "{:.3g} to {:.3g}).",
+        names.groups[curve.group], 100 * (1 - curve.fit.curve->lapse), curve.sweep.factor,
+        threshold, curve.sweep.rest == kOnlyCondition ? "" : " for " + curve.sweep.rest,
+        curve.interval->low, curve.interval->high));
   }
   close_kind();
   const Table kappas = MeanConsistencyTable(names, analysis.consistency);

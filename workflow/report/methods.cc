@@ -68,15 +68,18 @@ std::string ProcedureMethods(const Study& study, const Analysis& analysis) {
   if (rates.empty()) return "Procedure. No session has been run yet.";
   const WantedTiming wanted = TimingOf(options.timing, study.protocol.stimuli);
   std::string text = fmt::format(
-      "Procedure. {}{} took part, at {} cm from a screen running at {} Hz. Each trial showed a "
+      "Procedure. {}{} took part, {} a screen running at {} Hz. Each trial showed a "
       "cross for {} ms and the "
       "image for {} ms{}. {} within {} ms, with the hand for YES counterbalanced and the order "
       "random for each participant{}. "
       "Onsets were taken from {}.",
       Counted(people_and_robots[0], "participant"),
       people_and_robots[1] > 0 ? " and " + Counted(people_and_robots[1], "simulated robot") : "",
-      options.display.distance_cm, fmt::join(rates, " or "),
-      fmt::join(options.timing.fixation_ms, " to "), options.timing.image_ms,
+      study.protocol.settings.Section("display").Has("distance_cm")
+          ? fmt::format("at {} cm from", options.display.distance_cm)
+          : "at",
+      fmt::join(rates, " or "), fmt::join(options.timing.fixation_ms, " to "),
+      options.timing.image_ms,
       wanted.soas_ms.empty()
           ? ""
           : fmt::format(

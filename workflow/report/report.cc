@@ -4,6 +4,7 @@
 
 #include "analysis/report/page.h"
 #include "analysis/report/result_figures.h"
+#include "study/files.h"
 #include "study/provenance.h"
 #include "study/table_views.h"
 #include "study/text.h"
@@ -133,6 +134,13 @@ void WriteReport(const std::filesystem::path& folder, const Analysis& analysis,
         "never pooled with people.");
   }
   page.AddList(Findings(analysis));
+  if (context.adaptive_thresholds) {
+    page.AddTable(*context.adaptive_thresholds,
+                  "Each participant's threshold by QUEST+, from the trials that count: the "
+                  "posterior's mean and central 95% (adaptive_thresholds.tsv).");
+    WriteFile(folder / "adaptive_thresholds.tsv", FormatTsv(*context.adaptive_thresholds),
+              Durability::kLazy);
+  }
   if (!analysis.performance.empty()) AddPerformance(page, analysis);
   if (const Table headline = HeadlineTable(analysis); headline.RowCount() > 0) {
     page.AddHeading("Comparisons");
@@ -164,18 +172,22 @@ void WriteReport(const std::filesystem::path& folder, const Analysis& analysis,
   page.Write(folder);
 }
 
-std::string Summarize(const Analysis& analysis) {
+std::string Summarize(const Analysis& analysis, const ReportContext& context) {
   constexpr std::size_t kMostLines = 40;
   const Table all = GroupTable(analysis.names, analysis.performance);
   Table shown(all.Columns());
   for (std::size_t row = 0; row < all.RowCount() && shown.RowCount() < kMostLines; ++row) {
     if (!all.Text(row, "group").ends_with(kFixedSuffix)) shown.AddRow(all.Row(row));
   }
-  return fmt::format(
-      "{}\n{}\n",
+  std::string text =
       FormatAligned(Readable(SelectColumns(
-          shown, {"group", "condition", "observers", "accuracy", "d_prime", "criterion", "auc"}))),
-      fmt::join(Findings(analysis), "\n"));
+          shown, {"group", "condition", "observers", "accuracy", "d_prime", "criterion", "auc"}))) +
+      "\n";
+  for (const std::string& caution : context.cautions) text += caution + "\n";
+  for (const std::string& finding : Findings(analysis)) text += finding + "\n";
+  if (context.adaptive_thresholds)
+    text += "\nThresholds by QUEST+:\n" + FormatAligned(Readable(*context.adaptive_thresholds));
+  return text;
 }
 
 }  // namespace firstsweep

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct ReportContext {
   // Said first, before any finding.
   std::vector<std::string> cautions;
   std::vector<std::string> methods;
+  std::optional<Table> adaptive_thresholds;
   // A stimulus as a PNG, or nothing if it is not to be shown.
   std::function<std::string(const std::string& stimulus)> picture;
 };
@@ -24,6 +26,6 @@ void WriteReport(const std::filesystem::path& folder, const Analysis& analysis,
                  const ReportContext& context);
 
 // A few lines for a terminal.
-[[nodiscard]] std::string Summarize(const Analysis& analysis);
+[[nodiscard]] std::string Summarize(const Analysis& analysis, const ReportContext& context = {});
 
 }  // namespace firstsweep

@@ -75,9 +75,11 @@ Inspector::Inspector(const Study& study, const std::string& model, int run)
 }
 
 const Factor* Inspector::Slider() const {
-  const auto step = std::ranges::find_if(
-      options_.distortions, [](const DistortionStep& one) { return !one.factor.empty(); });
-  return step == options_.distortions.end() ? nullptr : options_.FindFactor(step->factor);
+  const Factor* slider = nullptr;
+  for (const DistortionStep& step : options_.distortions) {
+    if (!step.factor.empty()) slider = options_.FindFactor(step.factor);
+  }
+  return slider;
 }
 
 cv::Mat Inspector::Picture(const ManifestEntry& stimulus, std::optional<double> level) const {
@@ -142,8 +144,8 @@ cv::Mat Inspector::Picture(const ManifestEntry& stimulus, std::optional<double> 
   return ContactSheet(
       {{fmt::format("{}, {}: {} scores {:+.2f} ({:+.2f} when clean); {}", stimulus.stimulus,
                     condition.Name(), spec_.name, score, model_.classifier.Score(clean_c2),
-                    decision),
-        {base, shown, input}},
+                    decision)},
+       {"The clean picture, the stimulus, and the model's input", {base, shown, input}},
        {fmt::format("S1 of band {}, at {} degrees", band,
                     fmt::join(spec_.hmax.orientations_deg, ", ")),
         MapsOf(C1Layer(unpooled).Compute(input)[band - 1])},

@@ -21,7 +21,7 @@ class Inspector {
   [[nodiscard]] const ManifestEntry& Find(const std::string& stimulus) const {
     return manifest_.Find(stimulus);
   }
-  // The first factor that sets a distortion, or null.
+  // The factor that sets the last such distortion, which is usually the noise; or null.
   [[nodiscard]] const Factor* Slider() const;
 
   // In BGR: the stimulus, its S1 and C1 maps, where the prototypes matched, and which of them moved

@@ -17,6 +17,7 @@ constexpr std::string_view kChosenFile = "chosen_trials.tsv";
 // The simulated observer follows one of the models, but guesses on this share of trials.
 constexpr double kGuessShare = 0.5;
 constexpr int kSimulations = 2000;
+constexpr std::size_t kMostSimulatedTrials = 5000;
 
 struct Candidate {
   ManifestEntry entry;
@@ -54,7 +55,7 @@ std::vector<Candidate> ReadCandidates(const Study& study, const GroupPair& model
 // The fewest trials, drawn at random from `stimuli`, after which the likelihood ratio names the
 // model that the observer follows 95 times in 100.
 std::optional<int> TrialsToDecide(const std::vector<Candidate>& stimuli, Seed seed) {
-  std::vector<double> right(std::min<std::size_t>(stimuli.size(), 5000));
+  std::vector<double> right(std::min(stimuli.size(), kMostSimulatedTrials));
   std::vector<const Candidate*> order;
   order.reserve(stimuli.size());
   for (const Candidate& candidate : stimuli) order.push_back(&candidate);
@@ -86,6 +87,7 @@ std::string SelectTrials(const Study& study, const GroupPair& models, int trials
         "{}: its trials are locked or adaptive, so none can be chosen. Start a new study.",
         study.folder.Root().string()));
   }
+  if (models.a == models.b) throw InputError("Name two different models.");
   RefuseToOverwrite(file, invocation.force);
   const int cells = 2 * static_cast<int>(study.protocol.stimuli.Conditions().size());
   RequireOption(trials % cells == 0, "--trials",
@@ -111,17 +113,24 @@ std::string SelectTrials(const Study& study, const GroupPair& models, int trials
   RequireOption(std::ssize(chosen) == trials, "--trials",
                 fmt::format("is more than the pool's {} photographs.", photographs.size()));
   WriteTable(file, table);
-  const auto needed = [&](const std::vector<Candidate>& stimuli) {
-    const std::optional<int> count = TrialsToDecide(stimuli, study.protocol.seed.Derive("decide"));
-    return count ? std::to_string(*count)
-                 : fmt::format("more than {}", std::min<std::size_t>(stimuli.size(), 5000));
-  };
+  const Seed seed = study.protocol.seed.Derive("decide");
+  const std::optional<int> needed = TrialsToDecide(chosen, seed);
+  const std::optional<int> at_random = TrialsToDecide(pool, seed);
+  const std::string outcome =
+      needed ? fmt::format(
+                   "A simulated observer who follows one model and guesses half the time is told "
+                   "apart 95 times in 100 after\n  {} chosen trials\n  {} random trials\nTo show "
+                   "people only these,",
+                   *needed,
+                   at_random
+                       ? std::to_string(*at_random)
+                       : fmt::format("more than {}", std::min(pool.size(), kMostSimulatedTrials)))
+             : "These models agree so closely that even the chosen trials would seldom tell which "
+               "one a simulated observer follows.\nTry more stimuli or other models. To show "
+               "people these anyway,";
   return fmt::format(
-      "Chose {} of {} stimuli, in {}\nA simulated observer who follows one model and guesses half "
-      "the time is told apart 95 times "
-      "in 100 after\n  {} chosen trials\n  {} random trials\nTo show people only these, add to "
-      "protocol.toml:\n  [design]\n  trials = \"{}\"\n",
-      trials, pool.size(), file.string(), needed(chosen), needed(pool), kChosenFile);
+      "Chose {} of {} stimuli, in {}\n{} add to protocol.toml:\n  [design]\n  trials = \"{}\"\n",
+      trials, pool.size(), file.string(), outcome, kChosenFile);
 }
 
 }  // namespace firstsweep

@@ -165,7 +165,8 @@ TEST(QuestPlus, FindsAPlantedThresholdAndCoversIt) {
       const std::size_t level = quest.NextLevel();
       quest.Update(level, random.Uniform() < truth.At(levels[level]));
     }
-    const auto [threshold, interval] = quest.Estimate();
+    const auto [threshold, interval, beats_guessing] = quest.Estimate();
+    EXPECT_TRUE(beats_guessing);
     estimates.push_back(threshold);
     covered += interval.low <= truth.location && truth.location <= interval.high ? 1 : 0;
   }

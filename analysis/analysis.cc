@@ -37,8 +37,9 @@ void Analysis::WriteTables(const std::filesystem::path& folder) const {
 
 Table Analysis::ExclusionTable() const {
   Table table({"group", "reason", "trials"});
-  for (const auto& [key, count] : observations.Exclusions())
+  for (const auto& [key, count] : observations.Exclusions()) {
     table.AddRow({names.groups[key.first], key.second, count});
+  }
   return table;
 }
 

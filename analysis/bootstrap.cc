@@ -17,8 +17,9 @@ constexpr std::size_t kObserverUnits = 1024;
 float PoissonOfMeanOne(Random& random) {
   float count = 0;
   double chance = 0.36787944117144233;
-  for (double left = random.Uniform() - chance; left > 0 && count < 20; left -= chance)
+  for (double left = random.Uniform() - chance; left > 0 && count < 20; left -= chance) {
     chance /= ++count;
+  }
   return count;
 }
 
@@ -165,8 +166,9 @@ std::optional<GroupEstimate> Bootstrap::Estimate(const GroupTrials& group, Measu
   const auto pull = [&](std::size_t j) {
     return shares[j].second / total * (estimate.values[j] - estimate.value);
   };
-  for (std::size_t j = 0; j < shares.size(); ++j)
+  for (std::size_t j = 0; j < shares.size(); ++j) {
     estimate.observer_variance += unbiased * pull(j) * pull(j);
+  }
   if (estimate.observer_variance <= std::max(0.0, noise_variance)) return estimate;
   const double shrink = std::sqrt(unbiased * (1 - noise_variance / estimate.observer_variance));
   for (std::size_t j = 0; j < shares.size(); ++j) {

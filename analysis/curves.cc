@@ -49,11 +49,13 @@ void FitGroup(const Observations& observations, const Bootstrap& bootstrap,
       counts[level].successes = std::clamp(resamples[level][i], 0.0F, 1.0F) * counts[level].trials;
     }
     const PsychometricFit fit = FitPsychometric(counts, options, curve.fit.curve);
-    if (fit.curve || fit.step_level)
+    if (fit.curve || fit.step_level) {
       thresholds.push_back(fit.curve ? fit.curve->location : *fit.step_level);
+    }
   }
-  if (thresholds.size() >= (1 - kMostFailedRefits) * kRefits)
+  if (thresholds.size() >= (1 - kMostFailedRefits) * kRefits) {
     curve.interval = PercentileInterval(thresholds);
+  }
 }
 
 // The group's curve, then each participant's.
@@ -120,8 +122,9 @@ std::vector<Curve> FitCurves(const Observations& observations, const Bootstrap& 
   ParallelFor(curves.size(), [&](std::size_t i) {
     Curve& curve = curves[i];
     const PsychometricOptions shape = FitWithCeiling(usual, !options.lapse_max, curve);
-    if (curve.fit.curve && curve.observer == kNoName)
+    if (curve.fit.curve && curve.observer == kNoName) {
       FitGroup(observations, bootstrap, shape, curve);
+    }
   });
   return curves;
 }
@@ -135,8 +138,9 @@ Table ThresholdTable(const TrialTable& names, const std::vector<Curve>& curves) 
       return fit ? Cell((*fit).*member) : std::nullopt;
     };
     std::string_view note = fit ? curve.ceiling_note : curve.fit.reason;
-    if (fit && !curve.interval && curve.observer == kNoName)
+    if (fit && !curve.interval && curve.observer == kNoName) {
       note = "no interval: too many resamples have no threshold";
+    }
     if (fit &&
         (fit->location < curve.counts.front().level || fit->location > curve.counts.back().level)) {
       note = "the threshold lies beyond the levels shown";

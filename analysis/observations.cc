@@ -43,11 +43,11 @@ void RequireOneTiming(const TrialTable& table, const Trial& first, const Trial& 
     const float b_ms = 1000 * other.planned[i].value_or(0);
     // Two measurements of one screen's rate differ by far less.
     if (std::abs(a_ms - b_ms) <= std::max(1.0F, 0.01F * a_ms)) continue;
-    throw InputError(fmt::format(
-        "{} and {} had different timings in the condition {}: {:.1f} ms against {:.1f} ms. Analyse "
-        "them apart, or pool them on purpose with --pool-timings.",
-        table.observers[first.observer].name, table.observers[other.observer].name,
-        table.conditions[first.condition], a_ms, b_ms));
+    throw InputError(
+        fmt::format("{} and {} had different timings in the condition {}: {:.1f} ms against {:.1f} "
+                    "ms. Analyse them apart, or pool them on purpose with --pool-timings.",
+                    table.observers[first.observer].name, table.observers[other.observer].name,
+                    table.conditions[first.condition], a_ms, b_ms));
   }
 }
 

@@ -18,13 +18,15 @@ ObserverPerformance MeasureObserver(const Observations& observations,
   std::vector<double> times_s;
   std::vector<double> correct_times_s;
   float least_sure = 1;
-  for (const Trial* trial : trials.trials)
+  for (const Trial* trial : trials.trials) {
     least_sure = std::min(least_sure, trial->confidence.value_or(1));
+  }
   for (const Trial* trial : trials.trials) {
     if (trial->correct) ++result.correct;
     if (trial->response_time_s && !trial->blank) times_s.push_back(*trial->response_time_s);
-    if (trial->response_time_s && trial->correct)
+    if (trial->response_time_s && trial->correct) {
       correct_times_s.push_back(*trial->response_time_s);
+    }
     if (trial->score) {
       scores.Add(*trial->score, trial->truth == target);
     } else if (trial->confidence && trial->response != kNoName) {
@@ -67,15 +69,17 @@ std::vector<GroupPerformance> MeasurePerformance(const Observations& observation
   ParallelFor(groups.size(), [&](std::size_t i) {
     GroupPerformance& result = groups[i];
     const GroupTrials& trials = observations.Of(result.group, result.condition);
-    for (const ObserverTrials& own : trials)
+    for (const ObserverTrials& own : trials) {
       result.observers.push_back(MeasureObserver(observations, own));
+    }
     result.accuracy = IntervalOf(*bootstrap.Estimate(trials, Measure::kAccuracy));
     if (auto& interval = result.accuracy.interval) {
       interval = {std::max(0.0, interval->low), std::min(1.0, interval->high)};
     }
     if (observations.IsDetection()) {
-      if (const auto d_prime = bootstrap.Estimate(trials, Measure::kDPrime))
+      if (const auto d_prime = bootstrap.Estimate(trials, Measure::kDPrime)) {
         result.d_prime = IntervalOf(*d_prime);
+      }
     }
     const auto& all = result.observers;
     result.criterion = MeanOver(
@@ -121,9 +125,10 @@ Table PerformanceTable(const TrialTable& names, const std::vector<GroupPerforman
           one.sensitivity ? std::optional(one.sensitivity->CriterionInterval()) : std::nullopt;
       const auto auc = one.roc ? one.roc->AucInterval() : std::nullopt;
       std::string_view note = one.roc ? "" : "no AUC: no scores or ratings";
-      if (!one.sensitivity)
+      if (!one.sensitivity) {
         note = names.target == kNoName ? "no d': no target class"
                                        : "no d': needs answers to both classes";
+      }
       table.AddRow({names.observers[one.observer].name,
                     names.groups[group.group],
                     names.conditions[group.condition],

@@ -43,11 +43,13 @@ void AddDisplayCheckCommand(CLI::App& app, Invocation& invocation) {
             .check;
     fmt::print("{}", Describe(check));
     if (const std::string refusal = study ? RefusalOf(*study, check) : check.problem;
-        !refusal.empty())
+        !refusal.empty()) {
       throw InputError(refusal);
-    if (study)
+    }
+    if (study) {
       fmt::print("{}This screen can run the study.\n",
                  FormatAligned(FrameTable(FramesOf(*study, check.refresh_hz))));
+    }
   });
 }
 

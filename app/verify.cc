@@ -14,9 +14,10 @@ void AddVerifyCommand(CLI::App& app, Invocation& invocation) {
   command.callback([&] {
     const Verification found = VerifyStudy(OpenStudy(study), invocation.progress);
     for (const std::string& note : found.notes) fmt::print("Note: {}\n", note);
-    if (!found.faults.empty())
+    if (!found.faults.empty()) {
       throw InputError(fmt::format("{}:\n  {}", Counted(found.faults.size(), "fault"),
                                    fmt::join(found.faults, "\n  ")));
+    }
     fmt::print("No faults.\n");
   });
 }

@@ -24,13 +24,15 @@ void AddWithdrawCommand(CLI::App& app, Invocation& invocation) {
   command.callback([&] {
     const Study study = OpenStudy(given.study);
     const std::string id = ParseParticipantId(given.participant);
-    for (const std::filesystem::path& path : DataOf(study, id))
+    for (const std::filesystem::path& path : DataOf(study, id)) {
       fmt::print(stderr, "To be deleted for good: {}\n", path.string());
+    }
     if (std::string answer; !given.confirmed) {
       fmt::print(stderr, "Type the ID, {}, to confirm: ", id);
       std::getline(std::cin, answer);
-      if (Trim(answer) != id)
+      if (Trim(answer) != id) {
         throw InputError("Not confirmed, so nothing was deleted. In a script, add --yes.");
+      }
     }
     Withdraw(study, id);
     fmt::print(

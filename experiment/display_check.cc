@@ -22,8 +22,9 @@ std::vector<double> MeasureIntervals(Apparatus& apparatus, int frames, double de
   for (Flip& flip : flips) {
     const double until_s = apparatus.Now() + delay_s;
     while (const std::optional<InputEvent> event = apparatus.NextEvent(until_s)) {
-      if (event->kind == InputEvent::Kind::kClose)
+      if (event->kind == InputEvent::Kind::kClose) {
         throw std::runtime_error("the display check was interrupted.");
+      }
     }
     apparatus.Show(Phase::kResponse, 0, flip);
   }
@@ -100,8 +101,9 @@ std::string Describe(const DisplayCheck& check) {
   }
   if (check.Paced()) {
     text += "Durations that it can show, in ms:";
-    for (int frames = 1; frames <= 10; ++frames)
+    for (int frames = 1; frames <= 10; ++frames) {
       text += fmt::format(" {:.1f}", 1000 * frames / check.refresh_hz);
+    }
     text += " ...\n";
   }
   for (const std::string& note : check.notes) text += note + "\n";

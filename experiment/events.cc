@@ -151,8 +151,9 @@ Table FramesTable(const SessionLog& log) {
 std::string EventsSidecar(const std::vector<std::string>& factors) {
   nlohmann::json sidecar;
   sidecar["StimulusPresentation"]["SoftwareName"] = "firstsweep";
-  for (const std::string& factor : factors)
+  for (const std::string& factor : factors) {
     sidecar[factor]["Description"] = "The level of this factor";
+  }
   for (const EventColumn& column : kEventColumns) {
     sidecar[column.name]["Description"] = column.description;
     if (column.units != nullptr) sidecar[column.name]["Units"] = column.units;

@@ -19,8 +19,9 @@ double SoaMs(const TimingOptions& timing, const Condition& condition) {
 WantedTiming TimingOf(const TimingOptions& timing, const StimulusOptions& stimuli) {
   std::set<double> soas_ms;
   for (const Condition& condition : stimuli.Conditions()) {
-    if (stimuli.MaskFor(condition).kind != MaskKind::kNone)
+    if (stimuli.MaskFor(condition).kind != MaskKind::kNone) {
       soas_ms.insert(SoaMs(timing, condition));
+    }
   }
   return {timing, {soas_ms.begin(), soas_ms.end()}, stimuli.FindFactor(kSoaFactor) != nullptr};
 }
@@ -39,8 +40,9 @@ FramePlan PlanFrames(const WantedTiming& wanted, double refresh_hz) {
         nearest(soa_ms, plan.image.frames + BlankFrames(wanted.timing, soa_ms, refresh_hz)));
     plan.fits = different.insert(plan.soas.back().frames).second && plan.fits;
   }
-  if (!plan.soas.empty())
+  if (!plan.soas.empty()) {
     plan.mask = nearest(wanted.timing.mask_ms, FramesFor(wanted.timing.mask_ms, refresh_hz));
+  }
   return plan;
 }
 
@@ -83,8 +85,8 @@ std::string ExplainMisfit(const WantedTiming& wanted, const FramePlan& plan,
     }
   }
   return fmt::format(
-      "At {:.2f} Hz this screen cannot show the protocol's durations to within {} ms.\n{}"
-      "To adopt what it can show, set these in protocol.toml before the first participant:\n{}{}",
+      "At {:.2f} Hz this screen cannot show the protocol's durations to within {} ms.\n{}To adopt "
+      "what it can show, set these in protocol.toml before the first participant:\n{}{}",
       plan.refresh_hz, wanted.timing.tolerance_ms, FormatAligned(FrameTable(plan)), lines,
       fitting.empty() ? "No other mode of this screen fits. --pilot runs on any screen."
                       : fmt::format("Or switch this screen to its mode of {} Hz, which fits.",

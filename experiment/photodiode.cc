@@ -39,8 +39,9 @@ std::vector<Stay> FindStays(std::span<const TraceSample> trace, double step, dou
     const double before = stays.empty() ? HUGE_VAL : stays.back().level;
     if (std::abs(level - before) > step) {
       while (left_at < first &&
-             std::abs(trace[left_at].level - before) < std::abs(level - before) / 2)
+             std::abs(trace[left_at].level - before) < std::abs(level - before) / 2) {
         ++left_at;
+      }
       stays.push_back({trace[left_at].time_s, level});
     }
     left_at = end;
@@ -59,8 +60,9 @@ class TraceComparison {
     // The darkest two greys differ by a twentieth of the range on a screen of gamma 2.2.
     stays_ = FindStays(trace, 0.025 * (high.level - low.level), kShortestStayInFrames * period_s_);
     for (const TrialRecord& trial : log.trials) {
-      if (trial.sitting == sitting && trial.FirstFlip(Phase::kImage).onset_s)
+      if (trial.sitting == sitting && trial.FirstFlip(Phase::kImage).onset_s) {
         trials_.push_back(&trial);
+      }
     }
   }
 
@@ -186,8 +188,9 @@ std::vector<TraceSample> ReadTrace(const Table& table) {
           fmt::format("{}: the time goes back. Sort the rows by time.", table.Where(row)));
     }
   }
-  if (trace.size() < 2)
+  if (trace.size() < 2) {
     throw InputError(fmt::format("{}: holds no trace. Record it again.", table.Source()));
+  }
   return trace;
 }
 
@@ -204,9 +207,7 @@ TraceReport CompareTrace(std::span<const TraceSample> trace, const SessionLog& l
 std::string Describe(const TraceReport& report) {
   std::string text = fmt::format(
       "The trace fits the session {}, and shows the images of {} of the {} trials that it "
-      "spans.\n{}: {:.2f} ms. Jitter "
-      "(SD): "
-      "{:.3f} ms. Drift: {:.0f} ppm.\nDisagreements: {}\n",
+      "spans.\n{}: {:.2f} ms. Jitter (SD): {:.3f} ms. Drift: {:.0f} ppm.\nDisagreements: {}\n",
       report.session, report.matched, report.trials,
       report.same_clock ? "Lag" : "Offset between the two clocks, which hides the lag",
       report.lag_ms, report.jitter_ms, report.drift_ppm, report.disagreements.size());

@@ -32,11 +32,11 @@ ScreenLayout LayOutScreen(const SessionOptions& options, cv::Size stimulus, cv::
   }
   if (width > window.width || height > window.height ||
       !(layout.stimulus & layout.photodiode).empty()) {
-    throw InputError(fmt::format(
-        "The stimulus is {} x {} pixels on screen, which does not fit in {} x {}{}. Set a smaller "
-        "width under [display], or use a larger screen.",
-        width, height, window.width, window.height,
-        options.photodiode.enabled ? " beside the photodiode patch" : ""));
+    throw InputError(
+        fmt::format("The stimulus is {} x {} pixels on screen, which does not fit in {} x {}{}. "
+                    "Set a smaller width under [display], or use a larger screen.",
+                    width, height, window.width, window.height,
+                    options.photodiode.enabled ? " beside the photodiode patch" : ""));
   }
   return layout;
 }

@@ -24,15 +24,17 @@ std::string Describe(const SessionStatus& status) {
       "ok",
       status.done, status.total, status.answered, status.correct, status.timeouts,
       status.interrupted, status.timing_ok);
-  for (const auto& [fault, count] : status.timing_faults)
+  for (const auto& [fault, count] : status.timing_faults) {
     text += fmt::format(", {} {}", count, fault);
+  }
   text += ".";
   if (status.threshold) {
     text += fmt::format("\nThreshold by QUEST+: {:.3g} (95% interval {:.3g} to {:.3g}).",
                         status.threshold->threshold, status.threshold->interval.low,
                         status.threshold->interval.high);
-    if (!status.threshold->beats_guessing)
+    if (!status.threshold->beats_guessing) {
       text += " Do not use it: so far the answers fit guessing too.";
+    }
   }
   return text;
 }

@@ -42,8 +42,9 @@ class Sitting {
       if (!trial) break;
       const bool practice = trial->entry.role == Role::kPractice;
       if (std::exchange(practising, practice) && !practice &&
-          !AwaitSpace(options_.text.practice_end))
+          !AwaitSpace(options_.text.practice_end)) {
         return;
+      }
       if (block > 0 && Done() % block == 0 && std::exchange(announced, Done()) != Done()) {
         Rest("break", options_.text.block_break);
         if (!AwaitSpace(options_.text.block_break)) return;

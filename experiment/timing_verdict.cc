@@ -32,8 +32,9 @@ std::string JudgeTiming(const TrialRecord& trial, double refresh_hz) {
       return fmt::format("{}_{}", name, by > 0 ? "long" : "short");
     };
     if (std::abs(error) > kMostErrorInFrames) return fault(NameOf(kPhases, phase), error);
-    if (phase == Phase::kBlank && std::abs(since_image) > kMostErrorInFrames)
+    if (phase == Phase::kBlank && std::abs(since_image) > kMostErrorInFrames) {
       return fault("soa", since_image);
+    }
   }
   return std::string(kTimingOk);
 }

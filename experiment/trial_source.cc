@@ -52,8 +52,9 @@ std::optional<ThresholdEstimate> TrialSource::Threshold(const SessionLog& log) c
 
 QuestPlus TrialSource::ReplayAnswers(const SessionLog& log) const {
   std::map<std::string, std::size_t> index_of;
-  for (const Condition& condition : options_.Conditions())
+  for (const Condition& condition : options_.Conditions()) {
     index_of.emplace(condition.Name(), index_of.size());
+  }
   QuestPlus quest = QuestFor(options_);
   for (const TrialRecord& trial : log.trials) {
     const bool as_planned = trial.end.timing == kTimingOk || log.sittings[0].pilot;

@@ -20,8 +20,7 @@ std::vector<Examples> SplitExamples(const Examples& examples, const std::vector<
     if (targets > 0 && targets < std::ssize(part)) continue;
     throw InputError(
         fmt::format("{} images cannot be split into {} parts that each hold both classes, since "
-                    "identical files "
-                    "and groups stay together. Use more images, or more groups.",
+                    "identical files and groups stay together. Use more images, or more groups.",
                     examples.size(), parts.size()));
   }
   return split;

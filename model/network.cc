@@ -109,11 +109,11 @@ std::vector<float> Network::Activations(const cv::Mat& grey) const {
     copies_->idle.push_back(net);
     return activations;
   } catch (const cv::Exception& error) {
-    throw InputError(fmt::format(
-        "{}: OpenCV {} cannot run this network on {} channels of {} x {}. Check input_width_px, "
-        "input_height_px and mean, or export it with ONNX opset 11, a fixed input size and "
-        "standard layers. OpenCV says: {}",
-        copies_->file, CV_VERSION, channels, scaled.cols, scaled.rows, error.err));
+    throw InputError(
+        fmt::format("{}: OpenCV {} cannot run this network on {} channels of {} x {}. Check "
+                    "input_width_px, input_height_px and mean, or export it with ONNX opset 11, a "
+                    "fixed input size and standard layers. OpenCV says: {}",
+                    copies_->file, CV_VERSION, channels, scaled.cols, scaled.rows, error.err));
   }
 }
 

@@ -111,8 +111,9 @@ PrototypeSet ModelBank::PrototypesAt(std::span<const int> columns) const {
 
 std::vector<std::vector<double>> ModelBank::Score(const Examples& examples) const {
   std::set<int> needed;
-  for (const TrainedModel& model : models)
+  for (const TrainedModel& model : models) {
     needed.insert(model.columns.begin(), model.columns.end());
+  }
   const LabelledFeatures measured = MeasureExamples(*this, needed, examples);
   std::vector<std::vector<double>> scores;
   scores.reserve(models.size());

@@ -137,10 +137,10 @@ cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
       throw InputError(fmt::format("{}: is over the limit of {} million pixels. Shrink it.", name,
                                    kMaxImagePixels / 1'000'000));
     }
-    throw InputError(fmt::format(
-        "{}: is truncated, damaged, or no JPEG, PNG, TIFF, BMP, WebP or PNM image. Copy or convert "
-        "it again, or take it out of the folder.",
-        name));
+    throw InputError(
+        fmt::format("{}: is truncated, damaged, or no JPEG, PNG, TIFF, BMP, WebP or PNM image. "
+                    "Copy or convert it again, or take it out of the folder.",
+                    name));
   }
 }
 

@@ -92,8 +92,9 @@ cv::Mat WithHistogram(const cv::Mat1b& picture, const cv::Mat1d& shares, Random 
   for (std::vector<int>& pixels : by_grey) {
     random.Shuffle(pixels);
     for (const int pixel : pixels) {
-      while (room < 0.5 && grey < 255)
+      while (room < 0.5 && grey < 255) {
         room += shares(++grey) * static_cast<double>(picture.total());
+      }
       matched(pixel) = grey;
       --room;
     }
@@ -140,8 +141,9 @@ cv::Mat Matched(const cv::Mat& picture, MatchKind kind, const cv::Mat1d& target,
 Table MatchPictures(const PictureSet& pictures, std::span<const MatchKind> kinds, int rounds,
                     Seed seed, const Progress& progress) {
   std::vector<double> before;
-  for (const MatchKind kind : kinds)
+  for (const MatchKind kind : kinds) {
     before.push_back(ProfileOfSet(pictures, kind, progress).spread);
+  }
   for (std::size_t step = 0; step < rounds * kinds.size(); ++step) {
     const MatchKind kind = kinds[step % kinds.size()];
     const cv::Mat1d target = ProfileOfSet(pictures, kind, progress).mean;

@@ -78,8 +78,9 @@ Split SplitImages(std::span<const SourceImage> images, const std::vector<PartSiz
     };
     std::size_t part = 0;
     for (; part < parts.size(); ++part) {
-      if (std::ranges::any_of(cluster, [&](std::size_t image) { return needs(part, image); }))
+      if (std::ranges::any_of(cluster, [&](std::size_t image) { return needs(part, image); })) {
         break;
+      }
       if (parts[part].counts.empty() && (!emptiest || fullness(part) < fullness(*emptiest))) {
         emptiest = part;
       }
@@ -96,8 +97,7 @@ Split SplitImages(std::span<const SourceImage> images, const std::vector<PartSiz
       if (held[part][label] >= static_cast<double>(count)) continue;
       throw InputError(fmt::format(
           "There are too few '{}' images: one part of the split needs {}, and of all {} only {} "
-          "are "
-          "left for it, since identical files and groups stay together. Ask for fewer, or add "
+          "are left for it, since identical files and groups stay together. Ask for fewer, or add "
           "more.",
           label, count, std::ranges::count(images, label, &SourceImage::label), held[part][label]));
     }

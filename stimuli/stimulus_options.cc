@@ -95,9 +95,11 @@ std::vector<std::string> ReadLevels(const Settings& section, const std::string& 
   }
   for (const double level : section.Require<std::vector<double>>(name)) {
     if (name == kSoaFactor && (level <= 0 || level > kMaxSoaS)) {
-      section.Fail(name, fmt::format("cannot hold {}: it is in seconds, above 0 and up to {}, so "
-                                     "write 0.03 for 30 ms",
-                                     level, kMaxSoaS));
+      section.Fail(
+          name,
+          fmt::format(
+              "cannot hold {}: it is in seconds, above 0 and up to {}, so write 0.03 for 30 ms",
+              level, kMaxSoaS));
     }
     levels.push_back(FormatNumber(level));
   }
@@ -183,11 +185,10 @@ void RejectIdleFactors(const StimulusOptions& options, const Settings& factors) 
         std::ranges::count(options.distortions, factor.name, &DistortionStep::factor) > 0) {
       continue;
     }
-    factors.Fail(
-        factor.name,
-        fmt::format("changes nothing. Write amount = \"{}\" in one of the [[distortions]]; "
-                    "only the factors '{}' and '{}' work by themselves",
-                    factor.name, kSoaFactor, kMaskFactor));
+    factors.Fail(factor.name,
+                 fmt::format("changes nothing. Write amount = \"{}\" in one of the "
+                             "[[distortions]]; only the factors '{}' and '{}' work by themselves",
+                             factor.name, kSoaFactor, kMaskFactor));
   }
 }
 

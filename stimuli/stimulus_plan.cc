@@ -57,8 +57,7 @@ std::vector<SourceImage> ListPhotographs(const ImageOptions& options,
   if (options.targets.empty() || options.distractors.empty()) {
     throw InputError(
         fmt::format("{}: the protocol names no photographs. Set targets and distractors under "
-                    "[images], or give "
-                    "`init` --targets and --distractors.",
+                    "[images], or give `init` --targets and --distractors.",
                     study_root.string()));
   }
   std::vector<SourceImage> images = ListImages(study_root / options.targets, options.target_label);

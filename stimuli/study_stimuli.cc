@@ -17,10 +17,10 @@ void KeepChosenTrials(Manifest& manifest, const Table& chosen) {
     const ManifestEntry& entry = manifest.Find(chosen.Text(row, "stimulus"));
     if (entry.role != Role::kTest || entry.sha256 != chosen.Text(row, "stim_sha256") ||
         !bases.insert(entry.base).second) {
-      throw InputError(fmt::format(
-          "{}: '{}' is no present test stimulus, or repeats a photograph. Run `firstsweep select` "
-          "again.",
-          chosen.Where(row), entry.stimulus));
+      throw InputError(
+          fmt::format("{}: '{}' is no present test stimulus, or repeats a photograph. Run "
+                      "`firstsweep select` again.",
+                      chosen.Where(row), entry.stimulus));
     }
     names.insert(entry.stimulus);
   }
@@ -44,8 +44,7 @@ Manifest OpenStimuli(const StudyFolder& study, const StimulusOptions& options, S
   if (made->inputs["options"] != StimulusKey(options, seed)) {
     throw InputError(
         fmt::format("{}: the seed or the stimulus settings have changed since the stimuli were "
-                    "made. Change them "
-                    "back, or run `firstsweep stimuli {} --force`.",
+                    "made. Change them back, or run `firstsweep stimuli {} --force`.",
                     study.ProtocolFile().string(), study.Root().string()));
   }
   if (made->inputs["manifest"] != Sha256OfFile(study.Manifest())) {

@@ -123,8 +123,8 @@ std::string ReadText(const fs::path& file, std::uintmax_t max_bytes) {
   text.resize(static_cast<std::size_t>(length));
   if (U_FAILURE(status) != 0 || text.find('\0') != std::string::npos) {
     throw InputError(fmt::format(
-        "{}, line {}: this is not UTF-8 text. Save the file with the encoding UTF-8 (in Excel, "
-        "as \"CSV UTF-8\").",
+        "{}, line {}: this is not UTF-8 text. Save the file with the encoding UTF-8 (in Excel, as "
+        "\"CSV UTF-8\").",
         file.string(), 1 + std::count(text.begin(), std::ranges::find(text, '\0'), '\n')));
   }
   return text;

@@ -135,10 +135,10 @@ Settings Settings::Parse(std::string_view toml, std::string_view source) {
   try {
     document->root = toml::parse(toml);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format(
-        "{}, line {}: {}. Write each setting once, as name = value, with a point in numbers, "
-        "straight quotes around text and / in paths.",
-        source, error.source().begin.line, error.description()));
+    throw InputError(
+        fmt::format("{}, line {}: {}. Write each setting once, as name = value, with a point in "
+                    "numbers, straight quotes around text and / in paths.",
+                    source, error.source().begin.line, error.description()));
   }
   return Settings(std::make_shared<View>(View{document, &document->root, ""}));
 }

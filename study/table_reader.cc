@@ -183,10 +183,10 @@ std::string_view Unguarded(std::string_view field) {
 
 Table ParseTable(std::string_view text, const std::string& source) {
   if (text.starts_with("*** Header Start")) {
-    throw InputError(fmt::format(
-        "{}: is an E-Prime log, which firstsweep does not read. Export the trials from E-DataAid "
-        "as tab-separated text.",
-        source));
+    throw InputError(
+        fmt::format("{}: is an E-Prime log, which firstsweep does not read. Export the trials from "
+                    "E-DataAid as tab-separated text.",
+                    source));
   }
   const Layout layout = FindLayout(text);
   std::optional<Table> table;
@@ -207,10 +207,10 @@ Table ParseTable(std::string_view text, const std::string& source) {
       header = fields;
       table.emplace(Fields(cells.begin(), cells.end()), source);
     } else if (fields.size() != width) {
-      throw InputError(fmt::format(
-          "{}, line {}: has {} cells, and the header has {}. Complete or delete the line, and put "
-          "quotes around any text that holds the separator.",
-          source, line, fields.size(), width));
+      throw InputError(
+          fmt::format("{}, line {}: has {} cells, and the header has {}. Complete or delete the "
+                      "line, and put quotes around any text that holds the separator.",
+                      source, line, fields.size(), width));
     } else if (fields != header) {  // Files that were joined repeat it.
       table->AddRowFromLine(cells, line);
     }

@@ -43,8 +43,9 @@ std::string AnalyzeStudy(const Study& study, const StudyAnalysisRequest& request
                         .cautions = StudyCautions(study, analysis),
                         .methods = StudyMethods(study, analysis),
                         .adaptive_thresholds = AdaptiveThresholds(study, analysis)};
-  if (request.with_pictures)
+  if (request.with_pictures) {
     context.picture = [&](const std::string& stimulus) { return index.Png(stimulus); };
+  }
   const auto write = [&](auto&& output) {
     WriteReport(output.Path(), analysis, context);
     WriteProvenance(output.Path() / kProvenanceFile,
@@ -68,9 +69,10 @@ std::string AnalyzeFiles(const std::vector<std::filesystem::path>& files_or_fold
   RefuseToOverwrite(out, invocation.force);
   const std::vector<std::filesystem::path> files = ListTrialFiles(files_or_folders);
   const TrialTable trials = ReadTrials(files, mapping, invocation.progress);
-  if (trials.trials.empty())
+  if (trials.trials.empty()) {
     throw InputError(
         fmt::format("{}: holds no trials, or --where keeps none. Check both.", files[0].string()));
+  }
   const Analysis analysis(trials, options, invocation.progress);
   OutputFolder output(out, invocation.force);
   WriteReport(output.Path(), analysis,

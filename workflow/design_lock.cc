@@ -70,14 +70,14 @@ void RequireLockedDesignUnchanged(const Study& study) {
   std::vector<std::string> changes;
   for (const auto& [key, value] : LockedSettings(study)) {
     const std::string& locked = lock->inputs[key];
-    if (locked != value)
+    if (locked != value) {
       changes.push_back(locked.size() < 64 ? fmt::format("{} (it was {})", key, locked) : key);
+    }
   }
   if (changes.empty()) return;
   throw InputError(
       fmt::format("{}: the design was locked by the first participant, and this has changed since: "
-                  "{}. Change it back "
-                  "(the first version is {}), or start a new study.",
+                  "{}. Change it back (the first version is {}), or start a new study.",
                   study.folder.ProtocolFile().string(), fmt::join(changes, "; "),
                   ProtocolVersion(study.folder, 1).string()));
 }
@@ -85,11 +85,10 @@ void RequireLockedDesignUnchanged(const Study& study) {
 void RequireLockedManifest(const StudyFolder& folder, const std::filesystem::path& manifest) {
   std::optional<Provenance> lock = ReadLock(folder);
   if (!lock || lock->inputs["manifest"] == Sha256OfFile(manifest)) return;
-  throw InputError(
-      fmt::format("{}: is locked to the stimuli that the first participant saw, and these differ. "
-                  "Restore the original "
-                  "photographs or stimuli/ from your backup, or start a new study.",
-                  folder.Root().string()));
+  throw InputError(fmt::format(
+      "{}: is locked to the stimuli that the first participant saw, and these differ. Restore the "
+      "original photographs or stimuli/ from your backup, or start a new study.",
+      folder.Root().string()));
 }
 
 std::string ExplainLockedFrames(const StudyFolder& folder, const FramePlan& plan) {
@@ -97,8 +96,7 @@ std::string ExplainLockedFrames(const StudyFolder& folder, const FramePlan& plan
   if (!lock || lock->inputs["frames"] == FrameCounts(plan)) return "";
   return fmt::format(
       "Earlier participants saw these numbers of frames at {0} Hz: {1}. At {2:.1f} Hz they would "
-      "be: {3}. "
-      "Set the screen to {0} Hz, or start a new study.",
+      "be: {3}. Set the screen to {0} Hz, or start a new study.",
       lock->inputs["refresh_hz"], lock->inputs["frames"], plan.refresh_hz, FrameCounts(plan));
 }
 

@@ -64,8 +64,9 @@ class Exporter {
   void CopyStimuli(const Manifest& manifest) const {
     Copy(manifest.folder / kManifestFile);
     CopyProvenance(manifest.folder);
-    for (const char* name : {"shortcuts.tsv", "matching.tsv", "near_twins.tsv"})
+    for (const char* name : {"shortcuts.tsv", "matching.tsv", "near_twins.tsv"}) {
       Copy(manifest.folder / "checks" / name);
+    }
     if (!request_.with_photographs) return;
     RequireUnchangedFiles(manifest);
     for (const ManifestEntry& entry : manifest.entries) Copy(manifest.folder / entry.stimulus);
@@ -76,8 +77,9 @@ class Exporter {
     const std::map<std::string, std::string> listed = ListedParticipants(folder_);
     const std::vector<std::string> withdrawn = WithdrawnParticipants(folder_);
     for (const SessionFiles& files : ListSessions(folder_)) {
-      if (files.pilot || !exists(files.events) || std::ranges::count(withdrawn, files.id) > 0)
+      if (files.pilot || !exists(files.events) || std::ranges::count(withdrawn, files.id) > 0) {
         continue;
+      }
       const Table events = ReadTable(files.events);
       WriteTable(Place(files.events), request_.with_photographs
                                           ? events
@@ -102,8 +104,9 @@ class Exporter {
   void CopyOtherObservers(const Study& exported) const {
     std::vector<std::filesystem::path> folders = {folder_.Simulated()};
     std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator(folder_.Imported(), absent))
+    for (const auto& entry : std::filesystem::directory_iterator(folder_.Imported(), absent)) {
       folders.push_back(entry.path());
+    }
     for (const std::filesystem::path& folder : folders) {
       if (!exists(folder / kTrialsFile) || folder.filename().string().starts_with('.')) continue;
       const Table trials = ReadTable(folder / kTrialsFile);

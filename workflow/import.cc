@@ -77,8 +77,10 @@ std::string ImportTrials(const Study& study,
   const std::filesystem::path target = PathInside(study.folder.Imported(), name);
   RefuseToOverwrite(target, invocation.force);
   const Table first = ReadTable(files[0]);
-  if (mapping.group.empty() && !first.FindColumn("group") && !mapping.ColumnMap().contains("group"))
+  if (mapping.group.empty() && !first.FindColumn("group") &&
+      !mapping.ColumnMap().contains("group")) {
     mapping.group = name;
+  }
   if (mapping.target.empty()) mapping.target = study.protocol.stimuli.images.target_label;
   const Manifest manifest = study.Stimuli();
   const StimulusFinder finder(manifest);
@@ -103,8 +105,9 @@ std::string ImportTrials(const Study& study,
   for (const NameId truth : trials.true_classes) {
     const std::vector<std::string> labels = study.protocol.stimuli.images.Labels();
     if (EqualsIgnoringCase(trials.classes[truth], labels[0]) ||
-        EqualsIgnoringCase(trials.classes[truth], labels[1]))
+        EqualsIgnoringCase(trials.classes[truth], labels[1])) {
       continue;
+    }
     throw InputError(
         fmt::format("{0}: the class '{1}' is not the study's. Say which it is, with --label "
                     "'{1}={2}' or '{1}={3}'.",

@@ -38,8 +38,9 @@ Study InitStudy(const InitRequest& request, const Invocation& invocation) {
     text = parsed().Section("images").TextWith("per_condition",
                                                std::to_string(*request.per_condition));
   }
-  if (request.seed)
+  if (request.seed) {
     text = parsed().Section("study").TextWith("seed", std::to_string(*request.seed));
+  }
 
   const Protocol protocol = ReadProtocol(parsed());
   RequireEnoughPhotographs(protocol.stimuli,

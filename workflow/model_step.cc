@@ -23,8 +23,9 @@ constexpr std::size_t kStimuliAtOnce = 2000;
 
 std::map<std::string, std::string> ModelInputs(const Study& study, const ModelSpec& model) {
   std::string stimuli = Sha256OfFile(study.folder.Manifest());
-  for (const Manifest& own : AdaptiveManifests(study.folder))
+  for (const Manifest& own : AdaptiveManifests(study.folder)) {
     stimuli += Sha256OfFile(own.folder / kManifestFile);
+  }
   std::map<std::string, std::string> inputs = {{"settings", Sha256(model.key)},
                                                {"stimuli", Sha256(stimuli)}};
   const std::filesystem::path network = study.folder.Root() / model.network.file;
@@ -73,8 +74,9 @@ class StudyRuns {
       const Examples examples = Encode(source, batch);
       for (std::size_t run = 0; run < runs_.size(); ++run) {
         const auto scores = runs_[run].bank.Score(examples);
-        for (auto& [model, output] : outputs_)
+        for (auto& [model, output] : outputs_) {
           AddAnswers(output.rows, model, run, batch, scores[model]);
+        }
         counter.Advance(batch.size());
       }
     }
@@ -202,9 +204,10 @@ std::string RunModels(const Study& study, const std::vector<std::string>& only,
   LogAmendments(study);
   const Manifest manifest = study.Stimuli();
   const std::vector<Manifest> adaptive = AdaptiveManifests(study.folder);
-  if (all.empty())
+  if (all.empty()) {
     throw InputError(fmt::format("{}: has no models. Add [models.hmax] with method = \"random\".",
                                  study.folder.ProtocolFile().string()));
+  }
   if (study.protocol.stimuli.design.assignment == Assignment::kAdaptive && adaptive.empty()) {
     throw InputError(
         "In an adaptive study the models answer the stimuli that people were shown. Run a session "

@@ -36,8 +36,9 @@ void ObserverRows::Add(const std::string& observer, const std::string& group,
                              stimulus.sha256,
                              NameOf(kTrialPhaseNames, TrialPhase::kTest),
                              NameOf(kOutcomeNames, Outcome::kAnswered)};
-  for (const Factor& factor : options_.factors)
+  for (const Factor& factor : options_.factors) {
     cells.emplace_back(stimulus.condition.Level(factor.name));
+  }
   table_.AddRow(cells);
 }
 

@@ -43,8 +43,9 @@ void OutputFolder::Commit(const std::vector<std::string>& outdated) {
       fs::rename(file, place);
     }
   }
-  if (exists(Path() / kProvenanceFile))
+  if (exists(Path() / kProvenanceFile)) {
     fs::rename(Path() / kProvenanceFile, target_ / kProvenanceFile);
+  }
 }
 
 }  // namespace firstsweep

@@ -18,10 +18,10 @@ namespace {
 void RestoreFile(const Manifest& manifest, const ManifestEntry& entry, const std::string& bytes) {
   const std::filesystem::path file = PathInside(manifest.folder, entry.stimulus);
   if (Sha256(bytes) == entry.sha256) return WriteFile(file, bytes, Durability::kLazy);
-  throw InputError(fmt::format(
-      "{}: comes out with another hash on this machine, whose image libraries must differ. Copy it "
-      "from where it was made.",
-      file.string()));
+  throw InputError(
+      fmt::format("{}: comes out with another hash on this machine, whose image libraries must "
+                  "differ. Copy it from where it was made.",
+                  file.string()));
 }
 
 // Matching needs the whole set, even to restore one picture.
@@ -39,10 +39,10 @@ void RestoreCleanPictures(const Study& study, const Manifest& manifest,
   const auto photograph = [&](std::size_t i) {
     const auto found = file_with.find(clean[i]->image_sha256);
     if (found != file_with.end()) return std::string(found->second);
-    throw InputError(fmt::format(
-        "{}: no photograph has its hash. Name the folders that hold the very same files under "
-        "[images] in the protocol.",
-        clean[i]->image));
+    throw InputError(
+        fmt::format("{}: no photograph has its hash. Name the folders that hold the very same "
+                    "files under [images] in the protocol.",
+                    clean[i]->image));
   };
   const StagedFolder aside(study.folder.Stimuli());
   MakeCleanPictures(aside.Path(),

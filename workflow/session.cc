@@ -27,8 +27,9 @@ FramePlan FramesOf(const Study& study, double refresh_hz) {
 }
 
 std::string RefusalOf(const Study& study, const DisplayCheck& display) {
-  if (!display.Paced())
+  if (!display.Paced()) {
     return display.problem + " No data is collected here; --pilot runs on any display.";
+  }
   const FramePlan plan = FramesOf(study, display.refresh_hz);
   if (std::string why = ExplainLockedFrames(study.folder, plan); !why.empty()) return why;
   return plan.fits ? ""
@@ -41,8 +42,9 @@ Enrolment NextEnrolment(const StudyFolder& study, bool simulated) {
   std::set<int> taken;
   for (const std::string& id : RecordedParticipants(study)) {
     const SessionLog log = ReadJournal(FilesOf(study, id, false).JournalFile());
-    if (!log.sittings.empty() && log.sittings[0].enrolment.simulated == simulated)
+    if (!log.sittings.empty() && log.sittings[0].enrolment.simulated == simulated) {
       taken.insert(log.sittings[0].enrolment.slot);
+    }
   }
   Enrolment next{NextFreeId(study), simulated};
   while (taken.contains(next.slot)) ++next.slot;
@@ -74,21 +76,25 @@ void Session::RequireMayStart(const SessionLog& log) const {
                                  study_.folder.Root().string(), files_.id, why,
                                  NextFreeId(study_.folder)));
   };
-  if (std::ranges::count(WithdrawnParticipants(study_.folder), files_.id) > 0)
+  if (std::ranges::count(WithdrawnParticipants(study_.folder), files_.id) > 0) {
     refuse("was withdrawn, and the ID is never used again.");
+  }
   for (const std::string& other : RecordedParticipants(study_.folder)) {
-    if (other != files_.id && EqualsIgnoringCase(other, files_.id))
+    if (other != files_.id && EqualsIgnoringCase(other, files_.id)) {
       refuse("differs from another only in letter case.");
+    }
   }
   if (log.sittings.empty()) {
     if (exists(files_.events)) refuse("already has an events file, which is never overwritten.");
-    if (request_.resume && !exists(files_.folder))
+    if (request_.resume && !exists(files_.folder)) {
       refuse("has no session to resume; leave out --resume to start one.");
+    }
     return;
   }
   if (StatusOf(log).Complete()) refuse("has finished, and a session is never overwritten.");
-  if (!request_.resume)
+  if (!request_.resume) {
     refuse("already has a session, which is never overwritten. Add --resume to go on with it.");
+  }
   if (request_.simulated != log.sittings[0].enrolment.simulated) {
     refuse(request_.simulated ? "is a person; leave out --simulated."
                               : "is a robot; add --simulated.");
@@ -104,8 +110,9 @@ void Session::RequireMayStart(const SessionLog& log) const {
 SessionStatus Session::Run(Apparatus& apparatus, const DisplayCheck& display) {
   const Protocol& protocol = study_.protocol;
   const StudyFolder& folder = study_.folder;
-  if (const std::string refusal = RefusalOf(study_, display); !request_.pilot && !refusal.empty())
+  if (const std::string refusal = RefusalOf(study_, display); !request_.pilot && !refusal.empty()) {
     throw InputError(refusal);
+  }
   const FolderLock own(
       files_.folder,
       fmt::format("{}: this session is running in another window. Finish that one first.",
@@ -120,8 +127,9 @@ SessionStatus Session::Run(Apparatus& apparatus, const DisplayCheck& display) {
   enrolment.id = files_.id;
   if (is_new && request_.yes_hand) enrolment.yes_hand = *request_.yes_hand;
   const TrialSource source(protocol.stimuli, manifest_, enrolment, protocol.seed, files_.folder);
-  if (!request_.pilot && !request_.simulated)
+  if (!request_.pilot && !request_.simulated) {
     LockDesign(study_, FramesOf(study_, display.refresh_hz));
+  }
   LogAmendments(study_);
   const std::size_t number = journal.Log().sittings.size() + 1;
   WriteFile(files_.folder / fmt::format("display-check-{}.json", number), ToJson(display));

@@ -18,8 +18,9 @@ SessionFiles FilesOf(const StudyFolder& study, const std::string& id, bool pilot
 
 std::vector<SessionFiles> ListSessions(const StudyFolder& study) {
   std::vector<SessionFiles> sessions;
-  for (const std::string& id : RecordedParticipants(study))
+  for (const std::string& id : RecordedParticipants(study)) {
     sessions.push_back(FilesOf(study, id, false));
+  }
   std::set<std::string> pilots;
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(study.Pilots(), absent)) {
@@ -61,8 +62,9 @@ void RefreshEventsFiles(const StudyFolder& study, const Progress& progress) {
 std::vector<Manifest> AdaptiveManifests(const StudyFolder& study) {
   std::vector<Manifest> manifests;
   for (const SessionFiles& files : ListSessions(study)) {
-    if (!files.pilot && exists(files.folder / kManifestFile))
+    if (!files.pilot && exists(files.folder / kManifestFile)) {
       manifests.push_back(ReadManifest(files.folder));
+    }
   }
   return manifests;
 }

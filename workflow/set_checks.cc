@@ -49,8 +49,9 @@ std::string WriteSetChecks(const std::filesystem::path& folder, const MeasuredSe
   for (std::size_t i = 0; i < set.measures.size(); ++i) {
     classes.insert(set.label(i));
     std::vector<Cell> cells = {set.name(i), set.label(i)};
-    for (const auto& cue : kCues)
+    for (const auto& cue : kCues) {
       cells.emplace_back(static_cast<float>(set.measures[i].*cue.second));
+    }
     measures.AddRow(cells);
   }
   measures.Commit(Durability::kLazy);

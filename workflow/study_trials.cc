@@ -20,8 +20,9 @@ std::vector<std::filesystem::path> StudyTrialFiles(const Study& study, bool with
   const std::vector<std::string> withdrawn = WithdrawnParticipants(folder);
   for (const SessionFiles& session : ListSessions(folder)) {
     if ((with_pilots || !session.pilot) && exists(session.events) &&
-        std::ranges::count(withdrawn, session.id) == 0)
+        std::ranges::count(withdrawn, session.id) == 0) {
       files.push_back(session.events);
+    }
   }
   std::set<std::filesystem::path> others;
   std::error_code absent;
@@ -60,8 +61,9 @@ Provenance ProvenanceOfTrials(const std::vector<std::filesystem::path>& files,
                               const std::filesystem::path& root, Seed seed,
                               const Invocation& invocation) {
   Provenance provenance{invocation.command_line, seed};
-  for (const std::filesystem::path& file : files)
+  for (const std::filesystem::path& file : files) {
     provenance.inputs[file.lexically_proximate(root)] = Sha256OfFile(file);
+  }
   return provenance;
 }
 
@@ -83,10 +85,10 @@ void StimulusIndex::RequireSameHashes(const TrialTable& trials) const {
         EqualsIgnoringCase(found->second.second->sha256, trials.hashes[trial.stimulus])) {
       continue;
     }
-    throw InputError(fmt::format(
-        "{}: {} saw a '{}' with another hash than the study's. Withdraw, simulate or import again "
-        "whatever belongs to older stimuli.",
-        root_.string(), trials.observers[trial.observer].name, found->first));
+    throw InputError(
+        fmt::format("{}: {} saw a '{}' with another hash than the study's. Withdraw, simulate or "
+                    "import again whatever belongs to older stimuli.",
+                    root_.string(), trials.observers[trial.observer].name, found->first));
   }
 }
 

@@ -28,8 +28,9 @@ class Verifier {
     });
     for (const auto& file : {folder_.Root() / "dataset_description.json", folder_.Participants(),
                              folder_.EventsSidecar()}) {
-      if (!exists(file))
+      if (!exists(file)) {
         Fault(file, "is missing. Copy it from your backup; the next session also writes it anew.");
+      }
     }
     if (!exists(folder_.Stimuli()) && RecordedParticipants(folder_).empty()) {
       found_.notes.emplace_back("The stimuli are not made yet.");
@@ -49,8 +50,9 @@ class Verifier {
     Check([&] { CheckParticipants(); });
     for (const SessionFiles& files : ListSessions(folder_)) Check([&] { CheckSession(files); });
     for (const ModelSpec& model : study_.protocol.models) Check([&] { CheckModel(model); });
-    if (found_.faults.empty())
+    if (found_.faults.empty()) {
       Check([&] { static_cast<void>(ReadStudyTrials(study_, false, progress_)); });
+    }
     Check([&] { CheckReport(); });
     return found_;
   }
@@ -100,9 +102,10 @@ class Verifier {
       if (!IsExport()) Fault(files.JournalFile(), "is missing or empty. Copy it from your backup.");
       return;
     }
-    if (!EventsAreCurrent(files, log))
+    if (!EventsAreCurrent(files, log)) {
       Fault(files.events,
             "is missing, or differs from its journal. `firstsweep analyze` rebuilds it.");
+    }
     const SessionStatus status = StatusOf(log);
     if (!files.pilot && !status.Complete()) {
       found_.notes.push_back(
@@ -125,12 +128,14 @@ class Verifier {
   void CheckModel(const ModelSpec& model) {
     const std::filesystem::path folder = ModelFolder(study_, model);
     const ModelState state = StateOf(study_, model);
-    if (state == ModelState::kNotRun)
+    if (state == ModelState::kNotRun) {
       return found_.notes.push_back(fmt::format("The model {} has not been run yet.", model.name));
-    if (state == ModelState::kStale)
+    }
+    if (state == ModelState::kStale) {
       return Fault(
           folder,
           "is incomplete, or was made from other settings or stimuli. Run `firstsweep model`.");
+    }
     for (int run = 0; model.HasPrototypes() && run < model.runs; ++run) {
       if (exists(folder / RunName(run))) static_cast<void>(ReadModel(folder / RunName(run)));
     }

@@ -18,8 +18,9 @@ std::vector<std::filesystem::path> DataOf(const Study& study, const std::string&
   std::vector<std::filesystem::path> paths = {folder.Report(),
                                               folder.Derivatives() / ".report.partial",
                                               folder.Derivatives() / ".report.old"};
-  if (study.protocol.stimuli.design.assignment == Assignment::kAdaptive)
+  if (study.protocol.stimuli.design.assignment == Assignment::kAdaptive) {
     paths.push_back(folder.Models());
+  }
   paths.insert(paths.end(), {folder.Subject(id), folder.SubjectSource(id)});
   std::erase_if(paths, [](const std::filesystem::path& path) { return !exists(path); });
   return paths;

@@ -142,9 +142,10 @@ std::string PanelScript(const Panel& panel, Interval y_range) {
     std::string bars;
     for (const FigurePoint& point : series.points) {
       points += fmt::format("{} {}\n", point.x, point.y);
-      if (point.interval)
+      if (point.interval) {
         bars += fmt::format("{} {} {} {}\n", point.x, point.y, point.interval->low,
                             point.interval->high);
+      }
     }
     if (!bars.empty()) {
       plots += fmt::format(", '-' with yerrorbars lc rgb '#{}' pt -1",

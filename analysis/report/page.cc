@@ -54,8 +54,9 @@ void Page::AddFigure(Figure figure) {
 }
 
 void Page::AddPictures(std::vector<PagePicture> pictures, std::string caption) {
-  if (!pictures.empty())
+  if (!pictures.empty()) {
     blocks_.push_back({"gallery", std::move(caption), {}, {}, std::move(pictures)});
+  }
 }
 
 void Page::Write(const std::filesystem::path& folder) const {
@@ -69,8 +70,9 @@ void Page::Write(const std::filesystem::path& folder) const {
     data.set(block.kind, PageData(true));
     data.set("items", ListOf(block.items));
     std::vector<std::string> columns = block.table.Columns();
-    for (std::string& column : columns)
+    for (std::string& column : columns) {
       column = ReplaceAll(ReplaceAll(column, "d_prime", "d′"), "_", " ");
+    }
     data.set("columns", ListOf(columns));
     PageData rows(PageData::type::list);
     for (std::size_t row = 0; row < block.table.RowCount(); ++row) {
@@ -89,8 +91,9 @@ void Page::Write(const std::filesystem::path& folder) const {
     }
     data.set("rows", rows);
     // As an image, an SVG runs no script and shares no ids with the others.
-    if (block.kind == "figure")
+    if (block.kind == "figure") {
       data.set("svg", Base64(ReadFile(folder / "figures" / (block.items[0] + ".svg"))));
+    }
     blocks.push_back(data);
   }
   PageData page("title", title_);

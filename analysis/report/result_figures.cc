@@ -48,8 +48,9 @@ std::vector<ConditionAxis> ConditionAxes(const Analysis& analysis, const std::st
     axis.panel = {sweep.rest == kOnlyCondition ? "" : sweep.rest, FactorLabel(sweep.factor),
                   y_label};
     axis.nudge = 0.014 * (sweep.levels.back() - sweep.levels.front());
-    for (std::size_t i = 0; i < sweep.levels.size(); ++i)
+    for (std::size_t i = 0; i < sweep.levels.size(); ++i) {
       axis.x_of[sweep.conditions[i]] = sweep.levels[i];
+    }
   }
   if (!axes.empty()) return axes;
   ConditionAxis& axis = axes.emplace_back(ConditionAxis{{"", "condition", y_label}});
@@ -69,10 +70,12 @@ void AddPanel(Figure& figure, ConditionAxis axis) {
   for (const Series& series : all) labels.Add(series.label);
   const double step = axis.nudge * std::min(1.0, 5.0 / labels.Size());
   for (Series& series : all) {
-    for (FigurePoint& point : series.points)
+    for (FigurePoint& point : series.points) {
       point.x += step * (labels.Find(series.label) - (labels.Size() - 1) / 2.0);
-    if (!axis.panel.categories.empty() && series.style != Style::kObservers)
+    }
+    if (!axis.panel.categories.empty() && series.style != Style::kObservers) {
       series.style = Style::kSymbols;
+    }
   }
   if (!all.empty()) figure.panels.push_back(std::move(axis.panel));
 }
@@ -119,8 +122,9 @@ Figure PerformanceFigure(const Analysis& analysis, Plotted plotted) {
         if (plotted == Plotted::kAccuracy) mean.interval = cell.accuracy.interval;
         for (const double value : values) singles.points.push_back({x, value});
       }
-      if (axis.panel.series.size() < 2 * kMostSeries)
+      if (axis.panel.series.size() < 2 * kMostSeries) {
         axis.panel.series.insert(axis.panel.series.end(), {singles, means});
+      }
     }
     AddPanel(figure, std::move(axis));
   }
@@ -132,8 +136,9 @@ std::vector<FigurePoint> MeanRoc(std::span<const Roc> curves) {
   std::vector<FigurePoint> points(1);
   for (int step = 0; step <= kSteps; ++step) {
     FigurePoint& point = points.emplace_back(FigurePoint{std::pow(1.0 * step / kSteps, 2)});
-    for (const Roc& roc : curves)
+    for (const Roc& roc : curves) {
       point.y += roc.HitRateAt(point.x) / static_cast<double>(curves.size());
+    }
   }
   return points;
 }
@@ -146,8 +151,7 @@ Panel RocPanel(std::string title) {
 Figure RocFigure(const Analysis& analysis) {
   Figure figure{"roc",
                 "ROC curves. Thick lines are a group's mean, and thin lines its runs of lowest and "
-                "highest AUC. "
-                "Each symbol is one observer's hit and false-alarm rate."};
+                "highest AUC. Each symbol is one observer's hit and false-alarm rate."};
   for (const NameId condition : analysis.observations.Conditions()) {
     Panel panel = RocPanel(analysis.names.conditions[condition]);
     std::vector<Series> on_top;
@@ -170,8 +174,9 @@ Figure RocFigure(const Analysis& analysis) {
       panel.series.push_back({label, Style::kLine, points.look, MeanRoc(curves)});
     }
     std::ranges::move(on_top, std::back_inserter(panel.series));
-    if (!panel.series.empty() && figure.panels.size() < kMostPanels)
+    if (!panel.series.empty() && figure.panels.size() < kMostPanels) {
       figure.panels.push_back(std::move(panel));
+    }
   }
   return figure;
 }
@@ -192,8 +197,9 @@ Figure CurveFigure(const Analysis& analysis) {
     Series points{analysis.names.groups[curve.group], Style::kSymbols,
                   LookOfGroup(analysis, curve.group)};
     Series line{points.label, Style::kLine, points.look};
-    for (const LevelCounts& counts : curve.counts)
+    for (const LevelCounts& counts : curve.counts) {
       points.points.push_back({counts.level, counts.successes / counts.trials});
+    }
     for (int step = 0; curve.fit.curve && step <= kSteps; ++step) {
       const double level =
           std::lerp(sweep->levels.front(), sweep->levels.back(), 1.0 * step / kSteps);
@@ -206,17 +212,17 @@ Figure CurveFigure(const Analysis& analysis) {
 }
 
 Figure ConsistencyFigure(const Analysis& analysis) {
-  Figure figure{
-      "consistency",
-      "Error consistency: agreement on which trials are right and wrong, beyond what the two "
-      "accuracies "
-      "explain. The first group with itself is the ceiling. Bars are 95% intervals over images."};
+  Figure figure{"consistency",
+                "Error consistency: agreement on which trials are right and wrong, beyond what the "
+                "two accuracies explain. The first group with itself is the ceiling. Bars are 95% "
+                "intervals over images."};
   for (ConditionAxis& axis : ConditionAxes(analysis, "error consistency κ")) {
     std::vector<Series>& series = axis.panel.series;
     for (const Consistency& row : analysis.consistency) {
       if (row.a != analysis.observations.Groups()[0] || !row.kappa ||
-          !axis.x_of.contains(row.condition))
+          !axis.x_of.contains(row.condition)) {
         continue;
+      }
       const std::string label =
           analysis.names.groups[row.a] + " with " + analysis.names.groups[row.b];
       if (series.empty() || series.back().label != label) {
@@ -244,11 +250,13 @@ Figure TimingFigure(const Analysis& analysis) {
                                            -40.0, 40.0))];
     }
     Series series{"", Style::kColumns, 1};
-    for (int bin = 0; bin < std::ssize(counts); ++bin)
+    for (int bin = 0; bin < std::ssize(counts); ++bin) {
       series.points.push_back({(bin - 40) * kBinMs, 1.0 * counts[bin]});
-    if (std::ranges::max(counts) > 0)
+    }
+    if (std::ranges::max(counts) > 0) {
       figure.panels.push_back(
           {.title = kTitles[i], .x_label = "error (ms)", .y_label = "trials", .series = {series}});
+    }
   }
   return figure;
 }

@@ -58,10 +58,10 @@ TrialColumns::TrialColumns(const Table& table, const TrialMapping& mapping)
     if (planned[i]) measured[i] = table.FindColumn(kDurationColumns[i]);
   }
   if (!(response || correct || (knows_truth && mapping.go_no_go && response_time))) {
-    throw InputError(fmt::format(
-        "{}: needs the columns truth and response, or a column correct. Say which they are, as in "
-        "--column truth=category --column response=answer. It has: {:.400}.",
-        table.Source(), fmt::format("{}", fmt::join(table.Columns(), ", "))));
+    throw InputError(
+        fmt::format("{}: needs the columns truth and response, or a column correct. Say which they "
+                    "are, as in --column truth=category --column response=answer. It has: {:.400}.",
+                    table.Source(), fmt::format("{}", fmt::join(table.Columns(), ", "))));
   }
 }
 

@@ -105,8 +105,9 @@ class TrialReader {
       if (table_.notes.size() < 10) table_.notes.push_back(what + ", and counts as wrong.");
     }
     for (Trial& trial : table_.trials) ResolveAnswer(trial);
-    if (filtered_ > 0)
+    if (filtered_ > 0) {
       table_.notes.push_back(fmt::format("The filter left out {}.", Counted(filtered_, "row")));
+    }
     return std::move(table_);
   }
 
@@ -136,9 +137,10 @@ class TrialReader {
 
   void ReadNames(const Table& file, const TrialColumns& columns, std::size_t row, Trial& trial) {
     std::string observer = mapping_.observer;
-    if (observer.empty())
+    if (observer.empty()) {
       observer =
           columns.observer ? Required(file, row, *columns.observer) : ObserverOfFile(file.Source());
+    }
     std::string group = mapping_.group;
     if (group.empty() && columns.group) group = Required(file, row, *columns.group);
     if (group.empty() && columns.model_vs_human && !ValueKey(observer).starts_with("subject") &&
@@ -146,8 +148,9 @@ class TrialReader {
       group = observer;
     }
     for (const std::string_view known : {kSimulatedGroup, kPilotGroup, kHumanGroup}) {
-      if (EqualsIgnoringCase(group, known) || (group.empty() && known == kHumanGroup))
+      if (EqualsIgnoringCase(group, known) || (group.empty() && known == kHumanGroup)) {
         group = known;
+      }
     }
     const NameId group_id = AddByKey(table_.groups, group_keys_, group);
     trial.observer = observer_keys_.Add(fmt::format("{} {}", group_id, observer));
@@ -187,8 +190,7 @@ class TrialReader {
     if (!hash.empty() && !EqualsIgnoringCase(hash, known)) {
       throw InputError(fmt::format(
           "{}: the stimulus '{}' has another hash here than in earlier rows, so these observers "
-          "saw "
-          "different pixels. Leave out, or make again, the data that belong to older stimuli.",
+          "saw different pixels. Leave out, or make again, the data that belong to older stimuli.",
           file.Where(row), stimulus));
     }
   }
@@ -219,8 +221,9 @@ class TrialReader {
     word(columns.phase, kTrialPhaseNames, trial.phase);
     word(columns.outcome, kOutcomeNames, trial.outcome);
     const std::string timing = file.TextOrEmpty(row, columns.timing);
-    if (!timing.empty() && !EqualsIgnoringCase(timing, kTimingOk))
+    if (!timing.empty() && !EqualsIgnoringCase(timing, kTimingOk)) {
       trial.timing_fault = table_.timing_faults.Add(timing);
+    }
   }
 
   [[nodiscard]] std::string TruthOf(const Table& file, const TrialColumns& columns,
@@ -246,8 +249,9 @@ class TrialReader {
       if (!went) trial.outcome = Outcome::kNoGo;
     } else if (!response.empty()) {
       trial.response = ClassOf(response);
-      if (!first_answers_.contains(trial.response))
+      if (!first_answers_.contains(trial.response)) {
         first_answers_[trial.response] = file.Where(row);
+      }
     } else if (columns.correct && !file.IsMissing(row, *columns.correct)) {
       static const std::map<std::string, bool> kWords = {
           {"1", true},      {"true", true}, {"yes", true},        {"correct", true}, {"0", false},
@@ -341,9 +345,10 @@ TrialTable ReadTrials(std::span<const std::filesystem::path> files, const TrialM
         throw InputError(
             fmt::format("{}: is given twice, and would count twice. Give it once.", file.string()));
       }
-      if (!is_new)
+      if (!is_new) {
         twins.push_back(fmt::format("{} has the very same contents as {}; both count.",
                                     file.filename().string(), first->second.filename().string()));
+      }
     }
     reader.Read(table);
     counter.Advance();

@@ -85,8 +85,9 @@ void RunConsole(const std::filesystem::path& study) {
       ImGui_ImplSDL2_ProcessEvent(&event);
       frames_left = kFramesAfterAnEvent;
       if (event.type == SDL_QUIT && !state.Running()) return;
-      if (event.type == SDL_QUIT)
+      if (event.type == SDL_QUIT) {
         state.error = "A session is running. Stop it with Escape and Q in its window first.";
+      }
       // This ImGui keeps no queue, so each press and release needs a frame of its own.
       if (event.type == SDL_MOUSEMOTION && SDL_PollEvent(nullptr) != 0) continue;
     }

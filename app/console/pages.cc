@@ -14,9 +14,10 @@ void ShowHistogram(const DisplayCheck& check) {
   constexpr int kBins = 61;
   const double period_ms = 1000 / check.refresh_hz;
   std::array<float, kBins> counts{};
-  for (const double interval_ms : check.intervals_ms)
+  for (const double interval_ms : check.intervals_ms) {
     ++counts[std::lround(
         std::clamp((interval_ms - period_ms) * 10 + kBins / 2.0 - 0.5, 0.0, kBins - 1.0))];
+  }
   ImGui::PlotHistogram("##intervals", counts.data(), kBins, 0, nullptr, 0, FLT_MAX,
                        {ImGui::GetContentRegionAvail().x, 160});
   ShowText(fmt::format(
@@ -54,8 +55,9 @@ void ParticipantPage(ConsoleState& state) {
   ImGui::Checkbox("Pilot: in a window, on any display, kept apart", &request.pilot);
   EditText("ID", request.participant);
   ImGui::SameLine();
-  if (ImGui::Button("Next free ID"))
+  if (ImGui::Button("Next free ID")) {
     state.Try([&] { request = {.participant = NextFreeId(state.study->folder)}; });
+  }
   std::string age = request.demographics.age ? std::to_string(*request.demographics.age) : "";
   EditText("Age", age, ImGuiInputTextFlags_CharsDecimal);
   request.demographics.age = ParseNumber(age)
@@ -83,8 +85,9 @@ void ScreenPage(ConsoleState& state) {
   }
   if (ImGui::Button("Check this screen")) state.deferred = [&state] { state.CheckScreen(); };
   ImGui::EndDisabled();
-  if (!state.check)
+  if (!state.check) {
     return ShowText("The check takes two seconds. Each session also runs it before it starts.");
+  }
   ShowText(Describe(*state.check));
   if (state.check->refresh_hz > 0) ShowHistogram(*state.check);
   if (!state.refusal.empty()) return ShowProblem(state.refusal);
@@ -108,15 +111,17 @@ void RunPage(ConsoleState& state) {
     ImGui::ProgressBar(static_cast<float>(status->done) / std::max(1, status->total), {-1, 0},
                        fmt::format("{} of {}", status->done, status->total).c_str());
     ShowText(Describe(*status));
-    if (20 * status->timing_ok < 19 * status->done)
+    if (20 * status->timing_ok < 19 * status->done) {
       ShowProblem(
           "More than 1 trial in 20 had bad timing. Close other programs, and check the screen.");
+    }
   }
   if (state.session_output.empty()) return;
   ImGui::Separator();
   const std::vector<std::string> lines = SplitAt(state.session_output, '\n');
-  for (const std::string& line : std::span(lines).last(std::min<std::size_t>(lines.size(), 16)))
+  for (const std::string& line : std::span(lines).last(std::min<std::size_t>(lines.size(), 16))) {
     ImGui::TextColored({0.3F, 0.3F, 0.3F, 1}, "%s", line.c_str());
+  }
 }
 
 }  // namespace firstsweep

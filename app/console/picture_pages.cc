@@ -33,9 +33,10 @@ void ShowPicture(ConsoleState& state, unsigned texture, cv::Size& size,
       size = fitting;
     });
   }
-  if (size.width > 1)
+  if (size.width > 1) {
     ImGui::Image(std::bit_cast<ImTextureID>(std::uintptr_t{texture}),
                  ImVec2(size.width, size.height));
+  }
 }
 
 // Made of the practice or training pictures, so that a participant who looks on sees no test image.
@@ -48,13 +49,15 @@ cv::Mat PreviewOf(const Study& study, const Condition& condition) {
     const auto entry = std::ranges::find_if(manifest.entries, [&](const ManifestEntry& one) {
       return one.truth == label && (one.role == Role::kTraining || one.role == Role::kPracticeBase);
     });
-    if (entry == manifest.entries.end())
+    if (entry == manifest.entries.end()) {
       throw InputError("This study has neither practice nor training images to preview.");
+    }
     base = manifest.Load(*entry);
     row.pictures.push_back(Render(base, options.RecipeFor(condition), Seed{}.Derive(label)).image);
   }
-  if (options.MaskFor(condition).kind != MaskKind::kNone)
+  if (options.MaskFor(condition).kind != MaskKind::kNone) {
     row.pictures.push_back(RenderMask(base, options.MaskFor(condition), Seed{}).image);
+  }
   return ContactSheet({row}, base.rows);
 }
 
@@ -62,8 +65,9 @@ cv::Mat PreviewOf(const Study& study, const Condition& condition) {
 
 void PreviewPage(ConsoleState& state) {
   std::vector<std::string> names;
-  for (const Condition& condition : state.study->protocol.stimuli.Conditions())
+  for (const Condition& condition : state.study->protocol.stimuli.Conditions()) {
     names.push_back(condition.Name());
+  }
   if (state.previewed_condition.empty()) state.previewed_condition = names[0];
   if (Choose("Condition", state.previewed_condition, names)) state.preview_size = {};
   ShowPicture(state, kPreviewTexture, state.preview_size,

@@ -15,8 +15,9 @@ void ConsoleState::Try(const std::function<void()>& action) {
 
 void ConsoleState::ReadRecorded() {
   recorded.clear();
-  for (const SessionFiles& files : ListSessions(study->folder))
+  for (const SessionFiles& files : ListSessions(study->folder)) {
     recorded[files.pilot ? "" : files.id] = StatusOf(ReadJournal(files.JournalFile()));
+  }
 }
 
 void ConsoleState::Open(const std::filesystem::path& root) {
@@ -72,10 +73,11 @@ bool ConsoleState::FollowSession() {
   session_output = std::move(output);
   Try([&] { ReadRecorded(); });
   if (status) session.reset();
-  if (status.value_or(0) != 0)
+  if (status.value_or(0) != 0) {
     error =
         "The session did not end well; see above. Every answered trial is saved, and it can be "
         "resumed.";
+  }
   return true;
 }
 

@@ -27,17 +27,20 @@ bool Choose(const char* label, std::string& value, const std::vector<std::string
   if (!ImGui::BeginCombo(label, value.empty() ? blank : value.c_str())) return false;
   const std::string before = value;
   for (const std::string& choice : choices) {
-    if (ImGui::Selectable(choice.empty() ? blank : choice.c_str(), choice == before))
+    if (ImGui::Selectable(choice.empty() ? blank : choice.c_str(), choice == before)) {
       value = choice;
+    }
   }
   ImGui::EndCombo();
   return value != before;
 }
 
 void ShowTable(const Table& table) {
-  if (table.RowCount() == 0 || !ImGui::BeginTable(table.Columns()[0].c_str(),
-                                                  table.Columns().size(), ImGuiTableFlags_Borders))
+  if (table.RowCount() == 0 ||
+      !ImGui::BeginTable(table.Columns()[0].c_str(), table.Columns().size(),
+                         ImGuiTableFlags_Borders)) {
     return;
+  }
   for (const std::string& column : table.Columns()) ImGui::TableSetupColumn(column.c_str());
   ImGui::TableHeadersRow();
   for (std::size_t row = 0; row < table.RowCount(); ++row) {

@@ -56,8 +56,9 @@ struct Font::Face {
     for (const std::string& paragraph : SplitAt(utf8, '\n')) {
       std::u32string line;
       for (const std::string& word : SplitAt(paragraph, ' ')) {
-        if (!line.empty() && Width(line + U' ' + Letters(word), scale) > width_px)
+        if (!line.empty() && Width(line + U' ' + Letters(word), scale) > width_px) {
           lines.push_back(std::exchange(line, {}));
+        }
         line += (line.empty() ? U"" : U" ") + Letters(word);
       }
       lines.push_back(line);
@@ -83,11 +84,11 @@ void Font::RequireGlyphs(const TextOptions& texts) const {
         continue;
       }
       std::string shown;
-      throw InputError(fmt::format(
-          "protocol.toml: [text] holds '{}' (U+{:04X}), for which the presenter has no glyph. Use "
-          "Latin, Greek or Cyrillic letters.",
-          icu::UnicodeString(static_cast<UChar32>(letter)).toUTF8String(shown),
-          static_cast<std::uint32_t>(letter)));
+      throw InputError(
+          fmt::format("protocol.toml: [text] holds '{}' (U+{:04X}), for which the presenter has no "
+                      "glyph. Use Latin, Greek or Cyrillic letters.",
+                      icu::UnicodeString(static_cast<UChar32>(letter)).toUTF8String(shown),
+                      static_cast<std::uint32_t>(letter)));
     }
   }
 }
@@ -99,8 +100,9 @@ cv::Mat1b Font::Render(std::string_view utf8, int line_px, cv::Size room) const 
   for (const std::u32string& line : lines) widest = std::max(widest, face_->Width(line, scale));
   const cv::Size size(cvCeil(widest) + line_px,
                       cvCeil((lines.size() + 0.2) * kLineSpacing * line_px));
-  if (line_px > 6 && (size.width > room.width + 1 || size.height > room.height))
+  if (line_px > 6 && (size.width > room.width + 1 || size.height > room.height)) {
     return Render(utf8, line_px * 9 / 10, room);
+  }
 
   cv::Mat1b ink(size, 0);
   for (std::size_t row = 0; row < lines.size(); ++row) {
@@ -114,8 +116,9 @@ cv::Mat1b Font::Render(std::string_view utf8, int line_px, cv::Size room) const 
           std::free);
       box += cv::Point(cvFloor(left + x), cvRound((row * kLineSpacing + 1) * line_px));
       const cv::Rect inside = box & cv::Rect({}, size);
-      if (!inside.empty())
+      if (!inside.empty()) {
         ink(inside) += cv::Mat1b(box.height, box.width, pixels.get())(inside - box.tl());
+      }
     });
   }
   return ink;

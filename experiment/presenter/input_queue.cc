@@ -26,8 +26,9 @@ void InputQueue::KeyChanged(int code, bool down, double time_s) {
 }
 
 void InputQueue::SetFocus(bool focused) {
-  if (focused_.exchange(focused) && !focused)
+  if (focused_.exchange(focused) && !focused) {
     Push({InputEvent::Kind::kFocusLost, "", MonotonicNow()});
+  }
 }
 
 std::optional<InputEvent> InputQueue::Pop(double until_s) {

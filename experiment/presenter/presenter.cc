@@ -146,11 +146,13 @@ class Presenter final : public Apparatus {
       const cv::Point centre = cv::Point(window_.SizePx()) / 2;
       const cv::Point arm(std::max(1, layout_.fixation_px / 2),
                           std::max(1, layout_.fixation_px / 16));
-      for (const cv::Point reach : {arm, cv::Point(arm.y, arm.x)})
+      for (const cv::Point reach : {arm, cv::Point(arm.y, arm.x)}) {
         window_.Fill({centre - reach, centre + reach}, Ink());
+      }
     }
-    if (!layout_.photodiode.empty())
+    if (!layout_.photodiode.empty()) {
       window_.Fill(layout_.photodiode, options_.session.photodiode.greys[phase]);
+    }
   }
 
   void Swap(Flip& flip) {
@@ -178,16 +180,19 @@ class Presenter final : public Apparatus {
   void Pump() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
       const int change = event.type == SDL_WINDOWEVENT ? event.window.event : 0;
-      if (event.type == SDL_QUIT || change == SDL_WINDOWEVENT_CLOSE)
+      if (event.type == SDL_QUIT || change == SDL_WINDOWEVENT_CLOSE) {
         input_.Push({InputEvent::Kind::kClose});
+      }
       if (change == SDL_WINDOWEVENT_FOCUS_LOST) input_.SetFocus(false);
       if (change == SDL_WINDOWEVENT_EXPOSED && !text_area_.empty()) Redraw();
-      if (platform_->StampsKeys() || (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP))
+      if (platform_->StampsKeys() || (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP)) {
         continue;
+      }
       const auto key = std::ranges::find(KeyCodes(), SDL_GetScancodeName(event.key.keysym.scancode),
                                          &KeyCode::name);
-      if (key != KeyCodes().end())
+      if (key != KeyCodes().end()) {
         input_.KeyChanged(key->code, event.type == SDL_KEYDOWN, MonotonicNow());
+      }
     }
     input_.SetFocus(platform_->HasFocus());
   }

@@ -26,10 +26,10 @@ void OpenPort(boost::asio::serial_port& port, const std::string& device, int bau
     port.set_option(Port::flow_control(Port::flow_control::none));
     port.set_option(Port::stop_bits(Port::stop_bits::one));
   } catch (const boost::system::system_error& failure) {
-    throw InputError(fmt::format(
-        "{}: cannot be opened at {} baud: {}. Plug the device in, join the group dialout, or mend "
-        "[serial] in the protocol.",
-        device, baud, failure.code().message()));
+    throw InputError(
+        fmt::format("{}: cannot be opened at {} baud: {}. Plug the device in, join the group "
+                    "dialout, or mend [serial] in the protocol.",
+                    device, baud, failure.code().message()));
   }
 }
 
@@ -63,8 +63,9 @@ SerialPorts::SerialPorts(const SessionOptions& options, InputQueue& input)
         boost::system::error_code error;
         ports->box.read_some(boost::asio::buffer(&byte, 1), error);
         for (std::size_t key = 0; !error && key < options.task.keys.size(); ++key) {
-          if (byte == options.serial.response_bytes[key])
+          if (byte == options.serial.response_bytes[key]) {
             input.Push({InputEvent::Kind::kPress, options.task.keys[key], time_s});
+          }
         }
         if (error) ports->failed = true;
         return !error;
@@ -75,8 +76,9 @@ SerialPorts::~SerialPorts() = default;
 
 void SerialPorts::Send(std::uint8_t code) {
   boost::system::error_code error;
-  if (code != 0 && ports_->trigger.is_open())
+  if (code != 0 && ports_->trigger.is_open()) {
     ports_->trigger.write_some(boost::asio::buffer(&code, 1), error);
+  }
   if (error || ports_->failed) {
     throw std::runtime_error(
         "a serial device has stopped answering. Plug it in again, and go on with --resume.");

@@ -84,8 +84,9 @@ class WaylandPlatform : public Platform {
     }
     screen.onset_source = "wp_presentation";
     const std::array names = {"vsync", "hardware_clock", "hardware_completion", "zero_copy"};
-    for (std::size_t bit = 0; bit < names.size(); ++bit)
+    for (std::size_t bit = 0; bit < names.size(); ++bit) {
       screen.facts[names[bit]] = (flags_ >> bit & 1U) != 0 ? "yes" : "no";
+    }
   }
 
  private:
@@ -181,8 +182,9 @@ class WaylandPlatform : public Platform {
     request.flip->onset_s = time_s;
     // The count means nothing unless the frame was tied to a refresh.
     const std::int64_t count = std::int64_t{count_high} << 32U | count_low;
-    if (count != 0 && (flags & WP_PRESENTATION_FEEDBACK_KIND_VSYNC) != 0)
+    if (count != 0 && (flags & WP_PRESENTATION_FEEDBACK_KIND_VSYNC) != 0) {
       request.flip->refresh = count;
+    }
     request.platform->flags_ = flags;
     request.Close();
   }

@@ -31,8 +31,9 @@ std::vector<ScreenInfo> Video::Screens() {
                                                          .height_px = mode.h,
                                                          .nominal_hz = 1.0 * mode.refresh_rate});
     for (int other = 0; other < SDL_GetNumDisplayModes(index); ++other) {
-      if (SDL_GetDisplayMode(index, other, &mode) == 0)
+      if (SDL_GetDisplayMode(index, other, &mode) == 0) {
         screen.mode_rates_hz.push_back(mode.refresh_rate);
+      }
     }
   }
   return screens;

@@ -16,8 +16,10 @@ X11PageFlips::X11PageFlips(const char* display_name, std::uint32_t window)
 void X11PageFlips::Read() {
   while (xcb_generic_event_t* event = xcb_poll_for_event(connection_.get())) {
     const auto* report = reinterpret_cast<xcb_present_complete_notify_event_t*>(event);
-    if (event->response_type == XCB_GE_GENERIC && report->kind == XCB_PRESENT_COMPLETE_KIND_PIXMAP)
+    if (event->response_type == XCB_GE_GENERIC &&
+        report->kind == XCB_PRESENT_COMPLETE_KIND_PIXMAP) {
       flipping_ = report->mode == XCB_PRESENT_COMPLETE_MODE_FLIP;
+    }
     std::free(event);
   }
 }

@@ -57,8 +57,9 @@ class X11Platform : public Platform {
     // Drivers have answered with 0, and with an earlier frame's time. A true onset, which is that
     // of the first line of the picture, can lie a little ahead.
     const double onset_s = static_cast<double>(time_us) / 1e6;
-    if (onset_s > handed_over_s - 0.001 && onset_s < MonotonicNow() + 0.005)
+    if (onset_s > handed_over_s - 0.001 && onset_s < MonotonicNow() + 0.005) {
       flip = {onset_s, refresh};
+    }
   }
 
   [[nodiscard]] bool StampsKeys() const override { return keyboard_->Listening(); }

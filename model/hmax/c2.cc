@@ -95,10 +95,10 @@ void C2Layer::Add(std::span<const Prototype> prototypes) {
 std::vector<Match> C2Layer::Search(const C1Pyramid& c1, bool locate) const {
   for (const Prototype& prototype : prototypes_) {
     if (prototype.Orientations() == c1[0].orientations) continue;
-    throw InputError(fmt::format(
-        "The prototypes have {} orientations, and the model has {}. Give the --protocol that they "
-        "were learned with.",
-        prototype.Orientations(), c1[0].orientations));
+    throw InputError(
+        fmt::format("The prototypes have {} orientations, and the model has {}. Give the "
+                    "--protocol that they were learned with.",
+                    prototype.Orientations(), c1[0].orientations));
   }
   const Tiler tiler(c1);
   std::vector<Match> matches(prototypes_.size());

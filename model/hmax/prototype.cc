@@ -24,10 +24,10 @@ void ReadPatchFile(const std::filesystem::path& file, PrototypeSet& prototypes) 
   if (shape.size() != 4 || shape[2] != shape[3] || shape[1] == 0 || shape[2] == 0 ||
       shape[2] > kMaxPatchSize ||
       !std::ranges::all_of(array.values, [](float value) { return std::abs(value) < 1e6; })) {
-    throw InputError(fmt::format(
-        "{}: has the shape [{}]. Save patches as [count, orientations, n, n], with n from 1 to {} "
-        "and finite values.",
-        file.string(), fmt::join(shape, ", "), kMaxPatchSize));
+    throw InputError(
+        fmt::format("{}: has the shape [{}]. Save patches as [count, orientations, n, n], with n "
+                    "from 1 to {} and finite values.",
+                    file.string(), fmt::join(shape, ", "), kMaxPatchSize));
   }
   const auto length = static_cast<std::ptrdiff_t>(shape[1] * shape[2] * shape[3]);
   for (auto next = array.values.begin(); next != array.values.end(); next += length) {

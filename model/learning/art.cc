@@ -64,8 +64,9 @@ PrototypeSet ArtPool::Ranked() const {
   std::ranges::stable_sort(by_count, std::greater<>(), &Prototype::count);
   std::map<int, int> taken;
   std::map<std::pair<int, int>, Prototype*> in_turn;
-  for (Prototype& prototype : by_count)
+  for (Prototype& prototype : by_count) {
     in_turn[{taken[prototype.size]++, -prototype.size}] = &prototype;
+  }
   PrototypeSet ranked;
   for (const auto& entry : in_turn) ranked.push_back(std::move(*entry.second));
   return ranked;
@@ -75,8 +76,9 @@ PrototypeSet LearnByResonance(const Examples& targets, const ArtOptions& options
                               std::optional<int> features, const HmaxOptions& hmax, Seed seed,
                               const Progress& progress) {
   RequireRoomForPatches(targets, hmax);
-  if (options.budget == ArtBudget::kRanked)
+  if (options.budget == ArtBudget::kRanked) {
     return GrowPool(targets, options, hmax, seed, SIZE_MAX, progress);
+  }
 
   // One match for each size, or the first image alone would overrun a small budget.
   ArtOptions trial{.vigilance = 0, .best_matches = 1};

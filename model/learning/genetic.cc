@@ -142,8 +142,9 @@ Evolution Evolve(std::span<const FitnessFold> folds, const GeneticOptions& optio
   evolution.first_population = GenesOf(population);
   for (int age = 0, idle = 0; age < options.generations && idle < options.patience; ++age) {
     Population next(population.begin(), population.begin() + options.elites);
-    while (next.size() < population.size())
+    while (next.size() < population.size()) {
       next.push_back(Breed(population, mutation, cap, random));
+    }
     judge.Rank(next);
     idle = next.front().accuracy > population.front().accuracy ? 0 : idle + 1;
     population = std::move(next);

@@ -35,8 +35,9 @@ TEST(Commands, FeaturesLoadInNumpyAndOctaveWithTheSameBitsOnAnyThreads) {
   const std::string pool = folder / "pool";
   const std::string faces = GeneratedFolder() / "faces";
   Succeed({"learn", "--method", "random", "--features", "6", "--targets", faces, "--out", pool});
-  for (const char* name : {"c2.npy", "c2.mat", "c2.tsv"})
+  for (const char* name : {"c2.npy", "c2.mat", "c2.tsv"}) {
     Succeed({"features", faces, "--prototypes", pool, "--out", folder / name});
+  }
   Succeed({"features", faces, "--prototypes", pool, "--out", folder / "one.npy", "--threads", "1",
            "--c1", folder / "c1", "--matches", folder / "where.tsv"});
   EXPECT_EQ(ReadFile(folder / "one.npy"), ReadFile(folder / "c2.npy"));
@@ -223,8 +224,9 @@ TEST(Slow, EachReplicationRunsQuicklyAndNamesWhatIsMissing) {
                                           {"graz01/background", "caltech101/BACKGROUND_Google"}}) {
     create_directory_symlink(TestData() / "images" / target, folder / "data" / link);
   }
-  for (const char* paper : {"rajaei2012", "ghodrati2012", "serre2007"})
+  for (const char* paper : {"rajaei2012", "ghodrati2012", "serre2007"}) {
     Succeed({"replicate", paper, "--data", folder / "data", "--out", folder / paper, "--quick"});
+  }
   EXPECT_GT(Lookup(ReadTable(folder / "rajaei2012/runs.tsv"),
                    {{"model", "hmax"}, {"features", "1000"}}, "accuracy"),
             0.9);

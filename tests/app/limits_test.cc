@@ -79,8 +79,9 @@ TEST(Commands, AReadOnlyFolderIsNamedAndLeftAsItWas) {
            {"learn", "--method", "random", "--targets", faces, "--out", root + "/new"}}) {
     command.insert(command.begin(), ProgramPath());
     // Root may write anywhere, until it gives up that right.
-    if (geteuid() == 0)
+    if (geteuid() == 0) {
       command.insert(command.begin(), {"setpriv", "--bounding-set=-dac_override"});
+    }
     const ProcessResult result = RunProcess(command);
     EXPECT_NE(result.status, 0);
     EXPECT_THAT(result.err, testing::AllOf(testing::HasSubstr(study.Beside().Path().string()),

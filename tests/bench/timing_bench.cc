@@ -12,8 +12,9 @@ namespace {
 
 int MeasureTiming(const std::string& root, const std::string& id) {
   const Study study = OpenStudy(root);
-  if (!study.protocol.session.photodiode.enabled)
+  if (!study.protocol.session.photodiode.enabled) {
     throw InputError("The watcher needs [photodiode] in the protocol.");
+  }
   Rig rig(RigKind::kX11);
   const Robot robot = KnowingRobot(study);
   const auto program = rig.Start({"session", root, "--participant", id, "--simulated"});

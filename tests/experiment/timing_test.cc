@@ -20,8 +20,9 @@ namespace {
 TrialRecord TimedTrial(double onset_s) {
   TrialRecord trial{.start = {.stimulus = "a.png", .frames = {{50, 2, 1, 8, 1}}},
                     .end = {.timing = "ok", .flips = {{onset_s - 0.5, 0}}}};
-  for (int frame = 0; frame < 12; ++frame)
+  for (int frame = 0; frame < 12; ++frame) {
     trial.end.flips.push_back({onset_s + frame / 100.0, 50 + frame});
+  }
   return trial;
 }
 
@@ -65,8 +66,9 @@ TEST(Verdict, AOneFramePhaseThatVanishesOrDoublesIsFlagged) {
   trial.end.flips[3] = {};
   EXPECT_EQ(JudgeTiming(trial, 100), "no_onset");
   trial = TimedTrial(10);
-  for (Flip& flip : std::span(trial.end.flips).subspan(4))
+  for (Flip& flip : std::span(trial.end.flips).subspan(4)) {
     flip = {*flip.onset_s + 0.01, *flip.refresh + 1};
+  }
   EXPECT_EQ(JudgeTiming(trial, 100), "blank_long");
 }
 
@@ -95,8 +97,9 @@ TEST(TrialRunner, TakesTheFirstKeyAfterTheOnsetAndHoldsNoNewMemory) {
 std::string DiodeTrace(const SessionLog& shown, double offset_s) {
   std::map<double, int> greys = {{0, 0}};
   for (const TrialRecord& trial : shown.trials) {
-    for (const auto& [phase, name] : kPhases)
+    for (const auto& [phase, name] : kPhases) {
       greys[*trial.FirstFlip(phase).onset_s] = PhotodiodeOptions().greys[phase];
+    }
   }
   Random random(Seed{1});
   std::string text = "time,level\n";
@@ -112,8 +115,9 @@ std::string DiodeTrace(const SessionLog& shown, double offset_s) {
 
 TEST(Photodiode, FindsTheLagAndADropThatTheLogMissed) {
   SessionLog log{.sittings = {{.refresh_hz = 100}}};
-  for (int trial = 0; trial < 8; ++trial)
+  for (int trial = 0; trial < 8; ++trial) {
     log.trials.push_back(TimedTrial(10 + trial * 0.9 + trial * trial * 0.01));
+  }
   const auto compare = [&](const std::string& text) {
     return CompareTrace(ReadTrace(ParseTable(text, "trace")), log, {});
   };
@@ -133,11 +137,13 @@ TEST(Photodiode, FindsTheLagAndADropThatTheLogMissed) {
 
 TEST(Gamma, MakesAPowerLawLinear) {
   std::string text = "level\tluminance\n";
-  for (int level = 0; level <= 255; level += 17)
+  for (int level = 0; level <= 255; level += 17) {
     text += fmt::format("{}\t{}\n", level, 0.5 + 90 * std::pow(level / 255.0, 2.6));
+  }
   const GammaTable table = LinearizeLuminance(ParseTable(text, "gamma"));
-  for (int grey = 0; grey < 256; ++grey)
+  for (int grey = 0; grey < 256; ++grey) {
     EXPECT_NEAR(table[grey], 255 * std::pow(grey / 255.0, 1 / 2.6), 0.8);
+  }
   EXPECT_GT(
       Fuzz(
           text,

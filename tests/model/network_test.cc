@@ -27,8 +27,9 @@ constexpr std::array<float, 4> kNetworkKernel = {1, -2, 0.5F, 3};
 std::string TinyNetwork(const std::string& activation, bool branched = false) {
   const auto tensor = [](const std::string& name, std::size_t side) {
     std::string shape;
-    for (const std::size_t length : {std::size_t{1}, std::size_t{1}, side, side})
+    for (const std::size_t length : {std::size_t{1}, std::size_t{1}, side, side}) {
       shape += Proto(1, Proto(1, length));
+    }
     return Proto(1, name) + Proto(2, Proto(1, Proto(1, 1) + Proto(2, shape)));
   };
   const std::string weights =
@@ -60,8 +61,9 @@ TEST(Network, ALayerEqualsItsArithmeticAndFaultsAreNamed) {
   EXPECT_LT(std::ranges::min(inner), 0);
   for (int i = 0; i < 49; ++i) {
     double sum = 0;
-    for (int k = 0; k < 4; ++k)
+    for (int k = 0; k < 4; ++k) {
       sum += kNetworkKernel[k] * (picture(i / 7 + k / 2, i % 7 + k % 2) / 255.0 - 0.5) / 0.25;
+    }
     EXPECT_NEAR(inner[i], sum, 1e-4);
     EXPECT_NEAR(outer[i], std::max(0.0, sum), 1e-4);
   }

@@ -128,8 +128,9 @@ TEST(Training, AModelIsTheSameAloneAndInCompanyAndLearnsFromTargetsOnly) {
     EXPECT_GT(MeasureRoc(ByClass(scores[i], halves[1]))->auc, 0.7) << models[i].name;
   }
   const Examples sources = TargetsOf(halves[0]);
-  for (const Prototype& prototype : bank.prototypes)
+  for (const Prototype& prototype : bank.prototypes) {
     EXPECT_EQ(std::ranges::count(sources, prototype.image, &Example::Name), 1);
+  }
 }
 
 TEST(Training, ShuffledLabelsGiveChance) {

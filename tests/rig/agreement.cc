@@ -15,12 +15,14 @@ void CompareTrial(const Rig& rig, const SeenTrial& seen, const TrialRecord& tria
     agreement.faults.push_back(trial.start.stimulus + ": " + what);
   };
   const bool ok = trial.end.timing == kTimingOk;
-  if (trial.end.key != seen.key)
+  if (trial.end.key != seen.key) {
     fault(fmt::format("{} was pressed, and '{}' logged", seen.key, trial.end.key));
+  }
   if (std::ranges::any_of(seen.changes, [](const SeenChange& change) {
         return change.time_s - change.after_s > kLatestLookS;
-      }))
+      })) {
     return;
+  }
   ++agreement.judged;
   std::vector<std::pair<Phase, long>> wanted;
   std::vector<std::pair<Phase, long>> shown;
@@ -43,8 +45,9 @@ void CompareTrial(const Rig& rig, const SeenTrial& seen, const TrialRecord& tria
   const double error_s =
       image && logged_s ? image->time_s - (*logged_s - shift * rig.PeriodS()) : 0;
   if (shown != wanted) {
-    if (ok && (shift == 0 || std::abs(error_s) < rig.PeriodS() / 2))
+    if (ok && (shift == 0 || std::abs(error_s) < rig.PeriodS() / 2)) {
       fault("a bad trial was called ok");
+    }
     return;
   }
   ++agreement.exact;
@@ -63,16 +66,18 @@ void CompareTrial(const Rig& rig, const SeenTrial& seen, const TrialRecord& tria
 Agreement CompareWithLog(const Rig& rig, const std::vector<SeenTrial>& seen, const SessionLog& log,
                          const Manifest& manifest) {
   Agreement agreement;
-  if (seen.size() != log.trials.size())
+  if (seen.size() != log.trials.size()) {
     return {.faults = {fmt::format("{} trials seen, {} logged", seen.size(), log.trials.size())}};
+  }
   for (std::size_t i = 0; i < seen.size(); ++i) {
     const TrialStart& start = log.trials[i].start;
     for (const auto& [picture, name] :
          {std::pair(seen[i].image, start.stimulus), std::pair(seen[i].mask, start.mask_file)}) {
       if (picture.empty()) continue;
       ++agreement.pictures_compared;
-      if (cv::norm(picture, manifest.Load(manifest.Find(name)), cv::NORM_INF) > 0)
+      if (cv::norm(picture, manifest.Load(manifest.Find(name)), cv::NORM_INF) > 0) {
         agreement.faults.push_back(name + ": wrong pixels");
+      }
     }
     CompareTrial(rig, seen[i], log.trials[i], agreement);
   }

@@ -70,8 +70,9 @@ TEST(Console, StartsASessionForTheNextFreeId) {
               0);
   };
   for (const double until_s = RigClock() + 20;
-       rig.Screen().at<cv::Vec4b>(700, 500)[0] == 0 && RigClock() < until_s;)
+       rig.Screen().at<cv::Vec4b>(700, 500)[0] == 0 && RigClock() < until_s;) {
     SleepFor(0.05);
+  }
   // Every page, then the button on the page Run.
   for (const char* y : {"72", "112", "152", "232", "192"}) click("60", y);
   const auto journal = study.Root() / "sourcedata/sub-01" / kJournalFile;
@@ -81,8 +82,9 @@ TEST(Console, StartsASessionForTheNextFreeId) {
   robot.on_look = [&] {
     if (RigClock() < next_look_s) return;
     next_look_s = RigClock() + 0.5;
-    if (exists(journal) && ReadFile(journal).find(R"("what":"end")") != std::string::npos)
+    if (exists(journal) && ReadFile(journal).find(R"("what":"end")") != std::string::npos) {
       console->Signal(SIGTERM);
+    }
   };
   EXPECT_EQ(Watch(rig, *console, robot).size(), 12);
   EXPECT_EQ(console->Wait(), 0) << console->Errors();

@@ -26,8 +26,9 @@ std::vector<std::string> Prioritised(int priority, std::vector<std::string> comm
 
 void AwaitServer(Process& server, const std::function<bool()>& ready) {
   for (const double until_s = RigClock() + 30; !ready(); SleepFor(0.02)) {
-    if (server.Poll() || RigClock() > until_s)
+    if (server.Poll() || RigClock() > until_s) {
       throw std::runtime_error("a display server did not start: " + server.Errors());
+    }
   }
 }
 
@@ -68,8 +69,9 @@ Rig::Rig(RigKind kind, int refresh_hz, double wayland_scale)
                   "SDL_VIDEODRIVER",
                   "DISPLAY=" + display_,
                   "LP_NUM_THREADS=0"};
-  if (kind == RigKind::kX11 || kind == RigKind::kEstimate)
+  if (kind == RigKind::kX11 || kind == RigKind::kEstimate) {
     environment_.emplace_back("LD_LIBRARY_PATH=" FIRSTSWEEP_PACED_GL);
+  }
   if (kind == RigKind::kEstimate) environment_.emplace_back("PACED_GL_WITHOUT_OML=1");
   if (kind == RigKind::kWayland) StartSway(wayland_scale);
 }

@@ -246,16 +246,18 @@ TEST(Sessions, FiftyKillsLoseNoAnsweredTrialAndRepeatNoImage) {
     messages = program->Errors();
     const SessionLog after = ReadJournal(journal);
     std::set<std::string> shown;
-    for (const TrialRecord& trial : after.trials)
+    for (const TrialRecord& trial : after.trials) {
       EXPECT_TRUE(shown.insert(trial.start.stimulus).second);
+    }
     ASSERT_GE(after.trials.size(), before.trials.size() + seen.size());
     for (std::size_t i = 0; i + 1 < seen.size(); ++i, ++confirmed) {
       if (!seen[i].key.empty()) {
         EXPECT_EQ(after.trials[before.trials.size() + i].end.key, seen[i].key);
       }
     }
-    for (std::size_t i = 0; i < before.trials.size(); ++i)
+    for (std::size_t i = 0; i < before.trials.size(); ++i) {
       EXPECT_EQ(after.trials[i].end.key, before.trials[i].end.key);
+    }
   }
   RecordProperty("confirmed_answers", static_cast<int>(confirmed));
   EXPECT_GE(confirmed, 8);

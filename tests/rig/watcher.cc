@@ -56,8 +56,9 @@ std::vector<SeenTrial> Watch(Rig& rig, Process& program, const Robot& robot) {
       cv::Mat& picture = phase == Phase::kImage ? trials.back().image : trials.back().mask;
       if (picture.empty()) {
         cv::extractChannel(rig.Screen()(middle), picture, 1);
-        if (PhaseOnScreen(rig.Screen()) != phase || RigClock() - last.time_s > 2 * kGrabDelayS)
+        if (PhaseOnScreen(rig.Screen()) != phase || RigClock() - last.time_s > 2 * kGrabDelayS) {
           picture.release();
+        }
       }
     }
     if (phase != Phase::kResponse) continue;

@@ -69,8 +69,9 @@ using TiffTags = std::map<TiffTag, std::vector<std::size_t>>;
 // The directory, and `data` from byte 256 on. By default, 2 x 1 grey pixels of 8 bits.
 std::string TiffOf(TiffTags tags, const std::string& data) {
   tags.insert({{kTiffWidth, {2}}, {kTiffHeight, {1}}, {kTiffBits, {8}}, {kTiffPhotometric, {1}}});
-  if (!tags.contains(kTiffTileWidth))
+  if (!tags.contains(kTiffTileWidth)) {
     tags.insert({{kTiffStripStarts, {256}}, {kTiffStripSizes, {data.size()}}});
+  }
   std::string file = "II" + LittleEndian(2, {42, 8, 0, tags.size()});
   for (const auto& [tag, values] : tags) {
     file += LittleEndian(
@@ -286,8 +287,10 @@ TEST(ImageFormats, EachDecoderKeepsTheLimitAndSurvivesMutations) {
   const cv::Mat picture = GeneratePicture(true, {16, 16}, Seed{1});
   std::string jpeg = FileOf(".jpg", picture);
   const std::string tiff = TiffOf({{kTiffBits, {12}}, {kTiffOrientation, {6}}}, "abc");
-  for (const std::string& file : {jpeg, tiff, WithPngChunk(FileOf(".png", picture), "eXIf", tiff)})
+  for (const std::string& file :
+       {jpeg, tiff, WithPngChunk(FileOf(".png", picture), "eXIf", tiff)}) {
     EXPECT_GT(Fuzz(file, GreysOf, 300), 0);
+  }
   const std::string side = BigEndian(2, 30000);
   const std::string png = FileOf(".png", picture);
   const std::string header = BigEndian(4, 30000) + BigEndian(4, 30000) + png.substr(24, 5);

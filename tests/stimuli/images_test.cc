@@ -51,8 +51,9 @@ TEST(Images, TruncatedAndOversizedFilesAreRefused) {
 TEST(Images, FoldersAndTablesAreReadAsPeopleHaveThem) {
   const TempFolder folder;
   for (const char* name :
-       {"b.JPG", "лица/a.png", "Thumbs.db", "._b.JPG", "__MACOSX/c.png", "notes.txt"})
+       {"b.JPG", "лица/a.png", "Thumbs.db", "._b.JPG", "__MACOSX/c.png", "notes.txt"}) {
     WriteFile(folder / name, name);
+  }
   std::vector<SourceImage> images = ListImages(folder.Path());
   ASSERT_EQ(images.size(), 2);
   EXPECT_EQ(images[1].name, "лица/a.png");

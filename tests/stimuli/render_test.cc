@@ -24,8 +24,9 @@ double SdOf(const cv::Mat& picture) { return MeasurePicture(picture, {}).contras
 // Vertical bars, with this many cycles in the picture's height.
 cv::Mat Grating(int cycles) {
   cv::Mat picture = Flat();
-  for (int x = 0; x < picture.cols; ++x)
+  for (int x = 0; x < picture.cols; ++x) {
     picture.col(x) = 128 + 60 * std::sin(2 * std::numbers::pi * cycles * x / picture.rows);
+  }
   return picture;
 }
 
@@ -133,8 +134,9 @@ TEST(Matching, LuminanceIsMetInSpiteOfClipping) {
 
 TEST(Measures, FindATwinThatDiffersInLightAndNoise) {
   std::vector<PictureMeasures> measures;
-  for (std::uint64_t i = 0; i < 20; ++i)
+  for (std::uint64_t i = 0; i < 20; ++i) {
     measures.push_back(MeasurePicture(GeneratePicture(false, {64, 64}, Seed{i}), {}));
+  }
   measures.push_back(MeasurePicture(
       Distorted(GeneratePicture(false, {64, 64}, Seed{7}), "contrast(0.7) gaussian_noise(0.03)"),
       {}));

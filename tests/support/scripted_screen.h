@@ -46,8 +46,9 @@ class ScriptedScreen : public Apparatus {
     const auto refresh = static_cast<std::int64_t>(now_s * refresh_hz + 1e-6) + 1;
     now_s = paced ? static_cast<double>(refresh) / refresh_hz : now_s + 1 / refresh_hz;
     flip = {now_s, refresh};
-    if (phase == Phase::kImage && last_ != phase)
+    if (phase == Phase::kImage && last_ != phase) {
       answer_s_ = answer(trial_).empty() ? 0 : now_s + 0.4;
+    }
     last_ = phase;
   }
 
@@ -57,10 +58,12 @@ class ScriptedScreen : public Apparatus {
       events.pop_front();
       return event;
     }
-    if (answer_s_ > 0 && answer_s_ <= until_s)
+    if (answer_s_ > 0 && answer_s_ <= until_s) {
       return InputEvent{{}, answer(trial_), now_s = std::exchange(answer_s_, 0)};
-    if (until_s == HUGE_VAL)
+    }
+    if (until_s == HUGE_VAL) {
       return InputEvent{{}, text_keys[pressed_++ % text_keys.size()], now_s += 1};
+    }
     now_s = std::max(now_s, until_s);
     return std::nullopt;
   }

@@ -12,8 +12,9 @@ std::string Edited(std::string protocol, const Edits& edits) {
   for (const auto& [path, value] : edits) {
     const std::vector<std::string> keys = SplitAt(path, '.');
     Settings section = Settings::Parse(protocol);
-    for (const std::string& key : std::span(keys).first(keys.size() - 1))
+    for (const std::string& key : std::span(keys).first(keys.size() - 1)) {
       section = section.Section(key);
+    }
     protocol = section.TextWith(keys.back(), value);
   }
   return protocol;
@@ -33,8 +34,9 @@ TestStudy::TestStudy(const Edits& edits, const std::string& protocol) {
                  {"photodiode.enabled", "true"},     {"hmax.image_height_px", "80"}};
   for (const ModelSpec& model : ReadProtocol(Settings::Parse(ProtocolText(protocol))).models) {
     small.emplace_back("models." + model.name + ".runs", "2");
-    if (model.method == Method::kRandom)
+    if (model.method == Method::kRandom) {
       small.emplace_back("models." + model.name + ".features", "24");
+    }
   }
   WriteFile(folder_ / "protocol.toml", Edited(Edited(ProtocolText(protocol), small), edits));
   MakeStimuli(InitStudy({Root(), folder_ / "protocol.toml", GeneratedFolder() / "faces",
@@ -49,8 +51,9 @@ void TestStudy::Edit(const Edits& edits) const {
 
 std::vector<std::string> ColumnOf(const Table& table, std::string_view column) {
   std::vector<std::string> values;
-  for (std::size_t row = 0; row < table.RowCount(); ++row)
+  for (std::size_t row = 0; row < table.RowCount(); ++row) {
     values.emplace_back(table.Text(row, column));
+  }
   return values;
 }
 

@@ -85,8 +85,9 @@ TEST(Threads, KeysArriveInOrderFromTheirListener) {
     for (const bool down : {true, true, false}) queue.KeyChanged(code, down, time_s);
     return read_one;
   });
-  for (const char* key : {"F", "J", "F"})
+  for (const char* key : {"F", "J", "F"}) {
     EXPECT_EQ(queue.Pop(MonotonicNow() + 10).value().key, key);
+  }
 }
 
 }  // namespace

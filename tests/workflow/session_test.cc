@@ -60,8 +60,9 @@ TEST(Session, ACrashATornLineAndAFullDiskLoseNothingAndKeepTheOrder) {
   EXPECT_THROW(RunScripted(study, {"01"},
                            [](ScriptedScreen& screen) {
                              screen.on_frame = [](int trial, Phase phase) {
-                               if (trial == 6 && phase == Phase::kMask)
+                               if (trial == 6 && phase == Phase::kMask) {
                                  throw std::logic_error("crash");
+                               }
                              };
                            }),
                std::logic_error);
@@ -187,8 +188,9 @@ TEST(Session, ATraceFindsItsSession) {
   Table trace({"time", "level"});
   for (const TrialRecord& trial :
        ReadJournal(study.Root() / "sourcedata/sub-02" / kJournalFile).trials) {
-    for (const auto& [phase, name] : kPhases)
+    for (const auto& [phase, name] : kPhases) {
       trace.AddRow({*trial.FirstFlip(phase).onset_s + 0.004, PhotodiodeOptions().greys[phase]});
+    }
   }
   WriteTable(study.Beside() / "diode.tsv", trace);
   EXPECT_THAT(

@@ -165,8 +165,9 @@ TEST(Study, TheFormat1FixtureOpensWhole) {
   AnalyzeStudy(study, {}, {});
   const Table expected = ReadTable(folder / "derivatives/expected_performance.tsv");
   const Table found = ReadTable(folder / "derivatives/report/performance.tsv");
-  for (const char* column : {"observer", "group", "condition", "n", "accuracy"})
+  for (const char* column : {"observer", "group", "condition", "n", "accuracy"}) {
     EXPECT_EQ(ColumnOf(found, column), ColumnOf(expected, column));
+  }
   const Inspector inspector(study, "art", 0);
   EXPECT_GT(inspector.Picture(inspector.Stimuli()[0], 0.3).rows, 700);
 }
@@ -175,8 +176,9 @@ TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
   const TestStudy study(Edits{{"images.per_condition", "6"}, {"models.hmax.features", "4"}});
   RunModels(study.Open(), {}, {});
   std::string table = "file;said\n";
-  for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(0))
+  for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(0)) {
     table += fmt::format("C:\\x\\{};FACE\n", entry.stimulus.substr(5));
+  }
   WriteFile(study.Beside() / "net.csv", table);
   ImportTrials(study.Open(), {study.Beside() / "net.csv"},
                {.columns = {"stimulus=file", "response=said"}}, "", {});
@@ -192,8 +194,9 @@ TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
               testing::HasSubstr("Chose 20 of 60"));
   study.Edit({{"design.trials", "'chosen_trials.tsv'"}});
   std::map<std::string, int> cells;
-  for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(3))
+  for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(3)) {
     ++cells[entry.truth + entry.condition.Name()];
+  }
   EXPECT_THAT(cells,
               testing::AllOf(testing::SizeIs(10), testing::Each(testing::Pair(testing::_, 2))));
 }

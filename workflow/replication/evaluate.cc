@@ -29,8 +29,9 @@ std::string Evaluate(const LearningRequest& request, Experiment experiment,
                           .groups = request.groups}},
             .experiments = {experiment}};
   LocateDatasets(plan, "", invocation.progress);
-  if (plan.datasets[0].images.empty())
+  if (plan.datasets[0].images.empty()) {
     throw InputError(plan.datasets[0].absence + "Check --targets and --distractors.");
+  }
   const RunFolder folder(
       request.out, plan,
       fmt::format("{} {} {} {} {} {} {} {}", model.name, model.key, model.genetic.generations,

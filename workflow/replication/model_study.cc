@@ -28,8 +28,9 @@ void AddStudy(Page& page, const Plan& plan, const std::filesystem::path& root,
   if (plan.quick) {
     set({"images"}, "per_condition", "10");
     set({"images"}, "training", "30");
-    for (const std::string& model : Settings::Parse(text).Section("models").Keys())
+    for (const std::string& model : Settings::Parse(text).Section("models").Keys()) {
       set({"models", model}, "runs", "2");
+    }
   }
   invocation.force = !IsStudy(root) || ReadFile(root / "protocol.toml") != text;
   const bool has_people = !RecordedParticipants(StudyFolder(root, "")).empty();

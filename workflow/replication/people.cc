@@ -21,29 +21,33 @@ struct AnsweredImage {
 std::vector<AnsweredImage> ReadAnswers(const Dataset& dataset, const std::vector<RunSeries>& own) {
   const Table table = ReadTable(dataset.responses);
   std::map<std::string, std::size_t, std::less<>> row_of;
-  for (std::size_t row = 0; row < table.RowCount(); ++row)
+  for (std::size_t row = 0; row < table.RowCount(); ++row) {
     row_of.emplace(table.Text(row, "stimulus"), row);
+  }
   std::vector<AnsweredImage> images;
   std::map<std::string, int> seen;
   for (const SourceImage& image : dataset.images) {
     const bool is_target = image.label == kTargetLabel;
     const std::filesystem::path folder = (is_target ? dataset.targets : dataset.distractors)[0];
     const auto found = row_of.find((folder.filename() / image.name).string());
-    if (found == row_of.end())
+    if (found == row_of.end()) {
       throw InputError(fmt::format("{}: has no row for {}. Add one, or remove the image.",
                                    table.Source(), image.file));
+    }
     const std::size_t row = found->second;
     AnsweredImage& answered = images.emplace_back(
         AnsweredImage{is_target, seen[image.label]++ % 3 == 0 || dataset.development,
                       std::string(table.Text(row, "distance"))});
-    for (const char* column : {"human_yes_percent", "serre_model_yes_percent"})
+    for (const char* column : {"human_yes_percent", "serre_model_yes_percent"}) {
       answered.shares.emplace_back(table.RequiredNumber(row, table.Column(column)) / 100);
+    }
     for (const RunSeries& series : own) {
       std::vector<double> answers;
       for (const RunRecord* run : series.runs) {
         if (const auto answer = run->answers.find(Example{image}.Name());
-            answer != run->answers.end())
+            answer != run->answers.end()) {
           answers.push_back(answer->second ? 1 : 0);
+        }
       }
       answered.shares.push_back(Mean(answers));
     }
@@ -72,8 +76,9 @@ std::optional<double> CorrelationWithPeople(const std::vector<AnsweredImage>& im
   std::vector<double> model;
   for (const AnsweredImage& image : images) {
     if (observer == 0 || !image.shares[observer] ||
-        image.is_target != of_targets.value_or(image.is_target))
+        image.is_target != of_targets.value_or(image.is_target)) {
       continue;
+    }
     people.push_back(*image.shares[0]);
     model.push_back(*image.shares[observer]);
   }
@@ -86,10 +91,11 @@ Table AddPeopleComparison(Page& page, const Dataset& dataset, const std::vector<
                           const std::filesystem::path& folder) {
   const std::vector<AnsweredImage> images = ReadAnswers(dataset, own);
   std::vector<std::string> observers = {"people", "Serre's model"};
-  for (const RunSeries& series : own)
+  for (const RunSeries& series : own) {
     observers.push_back(series.First().model + (series.First().value != 0
                                                     ? fmt::format(" {}", series.First().value)
                                                     : ""));
+  }
   std::map<std::string, std::vector<AnsweredImage>> by_distance;
   std::map<std::string, std::vector<AnsweredImage>> by_subset = {{"all", images}};
   for (const AnsweredImage& image : images) {
@@ -130,9 +136,10 @@ Table AddPeopleComparison(Page& page, const Dataset& dataset, const std::vector<
   std::vector<std::string> findings = {
       fmt::format("On {} images outside any development, people were {}% correct.", fair.size(),
                   Rounded(PercentCorrect(CountShares(fair, 0)), 1))};
-  if (dataset.development)
+  if (dataset.development) {
     findings = {
         "These are the development images, so the figures flatter whatever was chosen on them."};
+  }
   for (std::size_t observer = 1; observer < observers.size(); ++observer) {
     findings.push_back(
         fmt::format("{} was {}% correct, and correlated with people by {} within targets and {} "
@@ -147,10 +154,9 @@ Table AddPeopleComparison(Page& page, const Dataset& dataset, const std::vector<
                   {panel}});
   page.AddTable(correlations,
                 "Accuracy at each observer's own threshold, and the correlation over images with "
-                "people's share of “target” answers. "
-                "The true class alone makes r over all images high; the figures within a class "
-                "tell more. “Held out” leaves out the "
-                "development subset, which is every third image of each class.");
+                "people's share of “target” answers. The true class alone makes r over all images "
+                "high; the figures within a class tell more. “Held out” leaves out the development "
+                "subset, which is every third image of each class.");
   page.AddTable(performance, "By viewing distance (people_performance.tsv).");
   return correlations;
 }

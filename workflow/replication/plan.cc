@@ -15,16 +15,18 @@ constexpr Names<SplitKind, 3> kSplitNames = {{{SplitKind::kHalves, "halves"},
 void RequireAmong(const Settings& section, std::string_view key,
                   const std::vector<std::string>& names, const std::vector<std::string>& known) {
   for (const std::string& name : names) {
-    if (std::ranges::count(known, name) == 0)
+    if (std::ranges::count(known, name) == 0) {
       section.Fail(key, fmt::format("cannot be '{}'. {}", name, SuggestAmong(name, known)));
+    }
   }
 }
 
 Dataset ReadDataset(const Settings& section, const std::string& name) {
   Dataset dataset{name, section.Require<std::vector<std::string>>("targets"),
                   section.Require<std::vector<std::string>>("distractors")};
-  if (dataset.targets.empty() || dataset.distractors.empty())
+  if (dataset.targets.empty() || dataset.distractors.empty()) {
     section.Fail("targets", "and distractors must each name a folder");
+  }
   section.Read("source", dataset.source);
   section.Read("note", dataset.note);
   section.Read("groups", dataset.groups);
@@ -52,8 +54,9 @@ void ReadExperimentKeys(const Settings& section, const Settings& root, Experimen
   RequireAmong(section, "datasets", experiment.datasets, root.Section("datasets").Keys());
   RequireAmong(section, "models", experiment.models, root.Section("models").Keys());
   RequireAmong(section, "swept_models", experiment.swept_models, root.Section("models").Keys());
-  if (experiment.repeats < 1 || experiment.repeats > 10'000)
+  if (experiment.repeats < 1 || experiment.repeats > 10'000) {
     section.Fail("repeats", "must be from 1 to 10000");
+  }
   if (experiment.models.empty() && (experiment.swept_models.empty() || experiment.values.empty())) {
     section.Fail("models", "is missing. List models, or swept_models and values");
   }
@@ -81,16 +84,18 @@ Claim ReadClaim(const Settings& section, const Settings& root) {
   RequireAmong(section, "dataset", {claim.dataset}, root.Section("datasets").Keys());
   RequireAmong(section, "a", {claim.a}, root.Section("models").Keys());
   if (!claim.b.empty()) RequireAmong(section, "b", {claim.b}, root.Section("models").Keys());
-  if (claim.b.empty() && !claim.paper_a)
+  if (claim.b.empty() && !claim.paper_a) {
     section.Fail("b", "is missing. A claim needs b, or paper_a");
+  }
   return claim;
 }
 
 }  // namespace
 
 std::vector<PartSize> Experiment::Parts(int targets) const {
-  if (split != SplitKind::kCounts)
+  if (split != SplitKind::kCounts) {
     return std::vector<PartSize>(split == SplitKind::kHalves ? 2 : 3);
+  }
   const auto part = [](std::size_t of_targets, std::size_t of_distractors) {
     return PartSize{{{kTargetLabel, of_targets}, {kDistractorLabel, of_distractors}}};
   };
@@ -120,12 +125,14 @@ Plan ReadPlan(const Settings& root, bool quick) {
   for (ModelSpec& model : plan.models) {
     if (quick) model.genetic.generations = quick_generations;
   }
-  for (const std::string& name : root.Section("datasets").Keys())
+  for (const std::string& name : root.Section("datasets").Keys()) {
     plan.datasets.push_back(ReadDataset(root.Section("datasets").Section(name), name));
+  }
   for (const std::string& name : root.Section("experiments").Keys()) {
     const Settings section = root.Section("experiments").Section(name);
-    if (!IsBidsLabel(ReplaceAll(name, "_", "")))
+    if (!IsBidsLabel(ReplaceAll(name, "_", ""))) {
       root.Section("experiments").Fail(name, "must be named with letters, digits and _");
+    }
     Experiment full{.name = name, .title = name};
     ReadExperimentKeys(section, root, full);
     Experiment brief = full;
@@ -133,8 +140,9 @@ Plan ReadPlan(const Settings& root, bool quick) {
     ReadExperimentKeys(section.Section("quick"), root, brief);
     plan.experiments.push_back(quick ? brief : full);
   }
-  for (const Settings& section : root.Sections("claims"))
+  for (const Settings& section : root.Sections("claims")) {
     plan.claims.push_back(ReadClaim(section, root));
+  }
   if (root.Has("study")) {
     plan.study_protocol = root.Section("study").Require<std::string>("protocol");
     plan.study_dataset = root.Section("study").Require<std::string>("dataset");
@@ -156,9 +164,10 @@ void LocateDatasets(Plan& plan, const std::filesystem::path& data, const Progres
                                       dataset.name, folders->front(), dataset.source);
         break;
       }
-      if (found != folders->begin())
+      if (found != folders->begin()) {
         dataset.stand_in += fmt::format("For '{}', {} stands in for {}, which is missing. ",
                                         dataset.name, *found, folders->front());
+      }
       std::ranges::move(ListImages(data / *found, label), std::back_inserter(dataset.images));
       *folders = {data / *found};
     }
@@ -167,9 +176,10 @@ void LocateDatasets(Plan& plan, const std::filesystem::path& data, const Progres
     if (!dataset.groups.empty()) ReadGroups(data / dataset.groups, dataset.images);
     if (!dataset.responses.empty()) dataset.responses = data / dataset.responses;
     std::map<std::string, int> seen;
-    if (dataset.development)
+    if (dataset.development) {
       std::erase_if(dataset.images,
                     [&](const SourceImage& image) { return seen[image.label]++ % 3 != 0; });
+    }
     HashImages(dataset.images, progress);
     static_cast<void>(FindRepeatedFiles(dataset.images));
   }

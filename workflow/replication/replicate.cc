@@ -16,16 +16,17 @@ namespace {
 Page StartPage(const Plan& plan, const Table& claims) {
   Page page(plan.title, fmt::format("firstsweep {}, seed {}", Version(), plan.seed.value));
   page.AddHeading(claims.RowCount() > 0 ? "Findings" : "Notes");
-  if (plan.quick)
+  if (plan.quick) {
     page.AddParagraph(
         "This was a quick run, on fewer images and repeats. It shows that everything works; do not "
         "quote its numbers.");
-  page.AddTable(claims,
-                "Per cent correct at the equilibrium point, ± SD over the runs. The rank-sum and "
-                "KS tests follow MATLAB's rules, as in the "
-                "paper. Runs on one data set share images, which those tests ignore; the paired "
-                "test allows for it, by adding the covariance that shared images give, and decides "
-                "the verdict. A level counts as replicated within 2 points.");
+  }
+  page.AddTable(
+      claims,
+      "Per cent correct at the equilibrium point, ± SD over the runs. The rank-sum and KS tests "
+      "follow MATLAB's rules, as in the paper. Runs on one data set share images, which those "
+      "tests ignore; the paired test allows for it, by adding the covariance that shared images "
+      "give, and decides the verdict. A level counts as replicated within 2 points.");
   std::vector<std::string> notes = plan.notes;
   for (const Dataset& dataset : plan.datasets) {
     for (const std::string& note :
@@ -70,9 +71,10 @@ std::string Replicate(const ReplicationRequest& request, const Invocation& invoc
       });
       const auto answered = std::ranges::find_if(
           own, [](const RunSeries& series) { return !series.First().answers.empty(); });
-      if (answered != own.end())
+      if (answered != own.end()) {
         summary += FormatAligned(Readable(
             AddPeopleComparison(page, plan.FindDataset(answered->First().dataset), own, staged)));
+      }
       AddExperiment(page, plan, experiment, own);
     }
     if (!plan.study_protocol.empty()) AddStudy(page, plan, request.out / "study", invocation);

@@ -52,14 +52,16 @@ std::string MeanAndSd(const RunSeries& series) {
 }
 
 std::string_view VerdictOn(const Claim& claim, const RunSeries& a, const RunSeries* b) {
-  if (b == nullptr)
+  if (b == nullptr) {
     return *Mean(a.Percents()) >= *claim.paper_a - kSameLevelPoints ? "replicated"
                                                                     : "not replicated";
+  }
   const auto paired = PairedTest(a, *b);
   const bool clear = paired && paired->p && *paired->p < 0.05;
   const bool better = *Mean(a.Percents()) > *Mean(b->Percents());
-  if (claim.paper_a && claim.paper_a == claim.paper_b)
+  if (claim.paper_a && claim.paper_a == claim.paper_b) {
     return clear ? "not replicated" : "replicated";
+  }
   if (better) return clear ? "replicated" : "same direction, not significant";
   return clear ? "not replicated: the reverse" : "not replicated";
 }
@@ -84,9 +86,10 @@ std::vector<FigurePoint> RunSeries::MeanCurve() const {
   for (const RunRecord* run : runs) length = std::min(length, run->curve.size());
   std::vector<FigurePoint> points(length);
   for (const RunRecord* run : runs) {
-    for (std::size_t i = 0; i < length; ++i)
+    for (std::size_t i = 0; i < length; ++i) {
       points[i] = {run->curve[i][0],
                    points[i].y + run->curve[i][1] / static_cast<double>(runs.size())};
+    }
   }
   return points;
 }

@@ -103,12 +103,14 @@ std::vector<Job> ListJobs(const Plan& plan, const std::filesystem::path& store) 
           static_cast<int>(experiment.split), experiment.train_distractors, experiment.selection,
           experiment.test, experiment.validate, experiment.stability,
           NameOf(kSweptNames, experiment.swept), dataset.responses.empty());
-      for (const SourceImage& image : ImagesFor(plan, experiment, dataset))
+      for (const SourceImage& image : ImagesFor(plan, experiment, dataset)) {
         inputs += fmt::format("\n{} {} {} {}", image.label, image.name, image.group, image.sha256);
+      }
       for (const auto& [extractor, variants] : VariantsOf(plan, experiment)) {
         std::string key = Sha256(inputs);
-        for (const ModelSpec& spec : variants.specs)
+        for (const ModelSpec& spec : variants.specs) {
           key += fmt::format("\n{} {} {}", spec.name, spec.key, spec.genetic.generations);
+        }
         for (const int targets : experiment.train_targets) {
           for (int repeat = 1; repeat <= experiment.repeats; ++repeat) {
             jobs.push_back(
@@ -130,8 +132,9 @@ void DescribeSelection(const ModelBank& bank, const TrainedModel& model, const H
     ++record.chosen_of_size[prototype.size];
     const cv::Rect area =
         PixelsUnder(hmax, hmax.patch_band - 1, prototype.row, prototype.column, prototype.size);
-    if (record.repeat == 1)
+    if (record.repeat == 1) {
       record.places.push_back({prototype.image, {area.x, area.y, area.width}});
+    }
   }
   if (!model.evolution || record.repeat != 1) return;
   const std::vector<int> order = FolderOrder(bank.PrototypesAt(model.pool));
@@ -174,8 +177,9 @@ std::vector<RunRecord> RunJob(const Job& job, const Examples& examples, Seed pla
     record.train_targets = job.train_targets;
     record.repeat = job.repeat;
   }
-  if (experiment.stability)
+  if (experiment.stability) {
     return MeasureStability(job.variants.specs, records, TargetsOf(training.fit), seed);
+  }
   const ModelBank bank = TrainModels(job.variants.specs, training, seed);
   const std::vector<std::vector<double>> scores = bank.Score(test);
   std::map<std::string, std::size_t> place_of;
@@ -190,10 +194,12 @@ std::vector<RunRecord> RunJob(const Job& job, const Examples& examples, Seed pla
     record.auc = roc.auc;
     record.outcomes = OutcomesOf(scores[i], test, place_of);
     for (const FigurePoint& point : MeanRoc({&roc, 1})) record.curve.push_back({point.x, point.y});
-    if (!bank.models[i].pool.empty())
+    if (!bank.models[i].pool.empty()) {
       DescribeSelection(bank, bank.models[i], job.variants.specs[i].hmax, record);
-    for (std::size_t j = 0; !job.dataset->responses.empty() && j < test.size(); ++j)
+    }
+    for (std::size_t j = 0; !job.dataset->responses.empty() && j < test.size(); ++j) {
       record.answers[test[j].Name()] = scores[i][j] > 0;
+    }
   }
   return records;
 }
@@ -216,11 +222,13 @@ class EncodingCache {
     auto& known = encodings_[ExtractorKey(model)];
     std::vector<SourceImage> missing = images;
     std::erase_if(missing, [&](const SourceImage& image) { return known.contains(image.sha256); });
-    for (const Example& example : Extractor(model).Load(missing, kTargetLabel, progress))
+    for (const Example& example : Extractor(model).Load(missing, kTargetLabel, progress)) {
       known[example.image.sha256] = example.encoding;
+    }
     Examples examples;
-    for (const SourceImage& image : images)
+    for (const SourceImage& image : images) {
       examples.push_back({image, image.label == kTargetLabel, known.at(image.sha256)});
+    }
     return examples;
   }
 
@@ -239,9 +247,10 @@ std::vector<RunRecord> RunPlan(const Plan& plan, const std::filesystem::path& st
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     if (!ReadJob(jobs[i])) pending.push_back(i);
   }
-  if (pending.size() < jobs.size())
+  if (pending.size() < jobs.size()) {
     progress.Note(fmt::format("{} of {} splits are done already.", jobs.size() - pending.size(),
                               jobs.size()));
+  }
 
   EncodingCache cache;
   ProgressCounter counter(progress, "Running splits", pending.size());

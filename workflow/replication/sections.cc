@@ -26,8 +26,9 @@ class FigureBuilder {
 
   std::vector<FigurePoint>& Points(const std::string& title, const std::string& label,
                                    Style style) {
-    if (panels_.Add(title) == figure_.panels.size())
+    if (panels_.Add(title) == figure_.panels.size()) {
       figure_.panels.emplace_back(blank_).title = title;
+    }
     std::vector<Series>& all = figure_.panels[panels_.Find(title)].series;
     const auto found = std::ranges::find(all, label, &Series::label);
     return (found != all.end()
@@ -82,8 +83,9 @@ void AddAccuracyFigures(Page& page, const Plan& plan, const Experiment& experime
           place(experiment.datasets, run.dataset) +
           0.6 * (place(experiment.models, run.model) + 0.5) / experiment.models.size() - 0.3;
       plain.Points("", run.model, Style::kSymbols).push_back(MeanWithSd(x, series.Percents()));
-      if (experiment.show_roc)
+      if (experiment.show_roc) {
         roc.Points(run.dataset, run.model, Style::kLine) = series.MeanCurve();
+      }
     }
   }
   for (const FigureBuilder* builder : {&plain, &swept, &roc}) page.AddFigure(builder->Built());
@@ -132,8 +134,9 @@ void AddStability(Page& page, const Plan& plan, const Experiment& experiment,
 
 cv::Mat PopulationPicture(const std::vector<std::string>& rows) {
   cv::Mat1b bits(rows.size(), rows[0].size());
-  for (int row = 0; row < bits.rows; ++row)
+  for (int row = 0; row < bits.rows; ++row) {
     std::ranges::transform(rows[row], bits[row], [](char bit) { return bit == '1' ? 255 : 0; });
+  }
   cv::Mat picture;
   cv::resize(bits, picture, {bits.cols * std::max(1, 900 / bits.cols), 6 * bits.rows}, 0, 0,
              cv::INTER_NEAREST);
@@ -148,9 +151,10 @@ cv::Mat OutlinedSources(const Plan& plan, const RunRecord& run) {
     cv::Mat picture;
     for (const PatchPlace& place : run.places) {
       if (place.image != Example{image}.Name()) continue;
-      if (picture.empty())
+      if (picture.empty()) {
         cv::cvtColor(layer.Prepare(LoadGreyImage(image.file), image.file), picture,
                      cv::COLOR_GRAY2BGR);
+      }
       cv::rectangle(picture,
                     cv::Rect(place.square[0], place.square[1], place.square[2], place.square[2]),
                     cv::Scalar(0, 159, 230), 2);
@@ -180,23 +184,27 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
     const auto oddness = [](const RunRecord& run) {
       return run.last_population.empty() ? 1e6 : std::abs(run.last_population[0].size() - 200.0);
     };
-    if (shown == nullptr || (first.dataset == shown->dataset && oddness(first) < oddness(*shown)))
+    if (shown == nullptr || (first.dataset == shown->dataset && oddness(first) < oddness(*shown))) {
       shown = &first;
+    }
     // Many more outlines than this would bury their pictures.
     const auto excess = [](const RunRecord& run) { return std::abs(run.features - 15); };
     if (outlined == nullptr ||
-        (first.dataset == outlined->dataset && excess(first) < excess(*outlined)))
+        (first.dataset == outlined->dataset && excess(first) < excess(*outlined))) {
       outlined = &first;
+    }
     for (const int size : FindModel(plan.models, first.model).hmax.patch_sizes) {
       std::vector<double> percents;
       percents.reserve(series.runs.size());
-      for (const RunRecord* run : series.runs)
+      for (const RunRecord* run : series.runs) {
         percents.push_back(run->chosen_of_size.contains(size)
                                ? 100.0 * run->chosen_of_size.at(size) / run->features
                                : 0);
-      if (first.value == 0)
+      }
+      if (first.value == 0) {
         shares.Points(first.dataset, first.model, Style::kMeans)
             .push_back(MeanWithSd(size, percents));
+      }
     }
   }
   page.AddFigure(shares.Built());

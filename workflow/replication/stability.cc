@@ -15,8 +15,9 @@ double MeanNearestDistance(const PrototypeSet& probes, const PrototypeSet& pool)
   double sum = 0;
   for (const Prototype& probe : probes) {
     double nearest = HUGE_VAL;
-    for (const Prototype& prototype : pool)
+    for (const Prototype& prototype : pool) {
       nearest = std::min(nearest, cv::norm(probe.values, prototype.values, cv::NORM_L2SQR));
+    }
     sum += nearest;
   }
   return sum / static_cast<double>(probes.size());

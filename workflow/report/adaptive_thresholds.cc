@@ -17,8 +17,9 @@ std::optional<Table> AdaptiveThresholds(const Study& study, const Analysis& anal
     for (std::size_t level = 0; level < conditions.size(); ++level) {
       for (const ObserverTrials& own :
            analysis.observations.Of(group, names.conditions.Find(conditions[level].Name()))) {
-        for (const Trial* trial : own.trials)
+        for (const Trial* trial : own.trials) {
           answers[names.observers[own.observer].name].emplace_back(level, trial->correct);
+        }
       }
     }
     for (const auto& [observer, own] : answers) {

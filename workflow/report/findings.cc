@@ -25,8 +25,9 @@ std::string ExclusionSentence(const Analysis& analysis, NameId group) {
   }
   std::size_t total = left_out;
   for (const NameId condition : analysis.observations.Conditions()) {
-    for (const ObserverTrials& own : analysis.observations.Of(group, condition))
+    for (const ObserverTrials& own : analysis.observations.Of(group, condition)) {
       total += own.trials.size();
+    }
   }
   if (left_out < kNotableShareLeftOut * total) return "";
   return fmt::format(" {} of its {} trials were left out, most often as “{}”.", left_out, total,
@@ -67,16 +68,19 @@ std::string FamilySentence(const Analysis& analysis, const Family& family) {
     return fmt::format("Not tested: {} against {}, since {} has no trials yet.", a, b,
                        family.a == kNoName ? a : b);
   }
-  if (family.comparisons.empty())
+  if (family.comparisons.empty()) {
     return fmt::format("Not tested: {} against {}, since they share no condition.", a, b);
+  }
   std::map<std::string, std::vector<std::string>> by_outcome;
   for (const Comparison& one : family.comparisons) {
     std::string outcome = one.difference ? "the data are inconclusive" : "nothing could be tested";
-    if (one.verdict == "different")
+    if (one.verdict == "different") {
       outcome = fmt::format("{} did better", one.difference->value > 0 ? a : b);
-    if (one.verdict == "equivalent")
+    }
+    if (one.verdict == "equivalent") {
       outcome =
           fmt::format("they were equivalent within {} d′", analysis.options.equivalence_margin);
+    }
     by_outcome[outcome].push_back(analysis.names.conditions[one.condition]);
   }
   std::vector<std::string> parts;
@@ -116,12 +120,14 @@ std::vector<std::string> Findings(const Analysis& analysis) {
     some.clear();
   };
   for (const NameId group : analysis.observations.Groups()) {
-    if (!names.groups[group].ends_with(kFixedSuffix))
+    if (!names.groups[group].ends_with(kFixedSuffix)) {
       some.push_back(GroupSentence(analysis, group) + ExclusionSentence(analysis, group));
+    }
   }
-  if (some.empty())
+  if (some.empty()) {
     some.emplace_back(names.trials.empty() ? "There are no trials yet."
                                            : "No trial is left to analyse; see the exclusions.");
+  }
   close_kind();
   for (const bool testable : {true, false}) {
     for (const Family& family : analysis.families) {
@@ -134,8 +140,9 @@ std::vector<std::string> Findings(const Analysis& analysis) {
     const double threshold = curve.fit.curve->location;
     // Beyond the levels shown, only the curve's shape speaks.
     if (std::min(threshold, curve.interval->low) < curve.sweep.levels.front() ||
-        std::max(threshold, curve.interval->high) > curve.sweep.levels.back())
+        std::max(threshold, curve.interval->high) > curve.sweep.levels.back()) {
       continue;
+    }
     some.push_back(fmt::format(
         "{} is halfway between chance and its ceiling of {:.0f}% at {} = {:.3g}{} (95% interval "
         "{:.3g} to {:.3g}).",

@@ -27,23 +27,26 @@ std::string StimulusMethods(const StimulusOptions& options) {
   std::vector<std::string> parts;
   parts.reserve(images.match.size());
   for (const MatchKind kind : images.match) parts.push_back(Spaced(NameOf(kMatchNames, kind)));
-  if (!parts.empty())
+  if (!parts.empty()) {
     text += fmt::format(" They were matched in {}.", InWords(std::exchange(parts, {})));
+  }
   for (const DistortionStep& step : options.distortions) {
     parts.push_back(fmt::format(
         "{} ({})", Spaced(NameOf(kDistortionNames, step.kind)),
         step.factor.empty() ? FormatNumber(step.amount) : "set by the factor " + step.factor));
   }
   if (!parts.empty()) text += fmt::format(" We applied {}.", InWords(std::exchange(parts, {})));
-  for (const Factor& factor : options.factors)
+  for (const Factor& factor : options.factors) {
     parts.push_back(fmt::format("{} ({})", factor.name, fmt::join(factor.levels, ", ")));
+  }
   if (!parts.empty()) text += fmt::format(" The design varied {}.", InWords(parts));
   if (options.design.assignment == Assignment::kAdaptive) {
     return text + fmt::format(" QUEST+ (Watson 2017) chose the level on each of {} trials.",
                               2 * options.TestCount());
   }
-  if (!options.design.trials.empty())
+  if (!options.design.trials.empty()) {
     return text + " Participants saw the stimuli on which two models disagreed most.";
+  }
   return text + fmt::format(" Each condition held {} images of each class, each shown once{}.",
                             images.per_condition,
                             options.design.assignment == Assignment::kRotated
@@ -68,11 +71,9 @@ std::string ProcedureMethods(const Study& study, const Analysis& analysis) {
   if (rates.empty()) return "Procedure. No session has been run yet.";
   const WantedTiming wanted = TimingOf(options.timing, study.protocol.stimuli);
   std::string text = fmt::format(
-      "Procedure. {}{} took part, {} a screen running at {} Hz. Each trial showed a "
-      "cross for {} ms and the "
-      "image for {} ms{}. {} within {} ms, with the hand for YES counterbalanced and the order "
-      "random for each participant{}. "
-      "Onsets were taken from {}.",
+      "Procedure. {}{} took part, {} a screen running at {} Hz. Each trial showed a cross for {} "
+      "ms and the image for {} ms{}. {} within {} ms, with the hand for YES counterbalanced and "
+      "the order random for each participant{}. Onsets were taken from {}.",
       Counted(people_and_robots[0], "participant"),
       people_and_robots[1] > 0 ? " and " + Counted(people_and_robots[1], "simulated robot") : "",
       study.protocol.settings.Section("display").Has("distance_cm")
@@ -113,8 +114,9 @@ std::string ModelMethods(const Study& study) {
     if (StateOf(study, model) != ModelState::kCurrent) continue;
     const Table criteria = ReadTable(ModelFolder(study, model) / "criteria.tsv");
     std::vector<double> features;
-    for (std::size_t row = 0; row < criteria.RowCount(); ++row)
+    for (std::size_t row = 0; row < criteria.RowCount(); ++row) {
       features.push_back(criteria.RequiredNumber(row, criteria.Column("features")));
+    }
     const std::array<std::string, 7> kinds = {
         "HMAX (Serre et al. 2007) with random prototypes",
         fmt::format("HMAX with prototypes learned by adaptive resonance (Rajaei et al. 2012) at "
@@ -134,9 +136,8 @@ std::string ModelMethods(const Study& study) {
   if (models.empty()) return "";
   return fmt::format(
       "Models. {}. Each run trained a linear SVM on two thirds of the clean training images and "
-      "answered the very files that "
-      "were shown. Its threshold in each condition was the equal-error point of the other third, "
-      "distorted in that way.",
+      "answered the very files that were shown. Its threshold in each condition was the "
+      "equal-error point of the other third, distorted in that way.",
       fmt::join(models, "; "));
 }
 
@@ -148,9 +149,10 @@ Table TimingTable(const TrialTable& trials) {
   for (const Trial& trial : trials.trials) {
     if (trial.timing_fault != kNoName || trial.phase != TrialPhase::kTest) continue;
     for (std::size_t i = 0; i < kNames.size(); ++i) {
-      if (trial.planned[i] && trial.measured[i])
+      if (trial.planned[i] && trial.measured[i]) {
         measured_ms[{i, std::lround(1000 * *trial.planned[i])}].push_back(1000 *
                                                                           *trial.measured[i]);
+      }
     }
   }
   Table table(
@@ -175,19 +177,17 @@ std::string AnalysisMethods(const Analysis& analysis) {
   std::vector<std::string> rules = {"practice and interrupted trials"};
   if (options.exclude_bad_timing) rules.emplace_back("trials with a timing fault");
   if (options.timeouts == Unanswered::kExclude) rules.emplace_back("timeouts");
-  if (options.min_response_time_ms > 0)
+  if (options.min_response_time_ms > 0) {
     rules.push_back(fmt::format("answers quicker than {} ms", options.min_response_time_ms));
+  }
   const bool detection = analysis.observations.IsDetection();
   return fmt::format(
       "Analysis. We left out {} ({} of {} trials in all); other missing answers counted as {}. "
-      "{}Groups were compared on the "
-      "stimuli that both saw, by the difference in mean {} with a 95% interval from {} bootstrap "
-      "resamples of both observers and "
-      "images{}. Wilcoxon rank-sum and Kolmogorov–Smirnov tests ({} rule) were corrected by Holm's "
-      "method over the conditions of each "
-      "pair of groups. Error consistency is Cohen's κ on correct and wrong answers within each "
-      "condition (Geirhos et al. 2020). "
-      "All this was done with firstsweep {}.",
+      "{}Groups were compared on the stimuli that both saw, by the difference in mean {} with a "
+      "95% interval from {} bootstrap resamples of both observers and images{}. Wilcoxon rank-sum "
+      "and Kolmogorov–Smirnov tests ({} rule) were corrected by Holm's method over the conditions "
+      "of each pair of groups. Error consistency is Cohen's κ on correct and wrong answers within "
+      "each condition (Geirhos et al. 2020). All this was done with firstsweep {}.",
       InWords(rules), excluded, analysis.names.trials.size(),
       options.blank_responses == Unanswered::kWrong ? "wrong" : "excluded",
       detection ? "We computed d′ and the criterion with the log-linear correction (Hautus 1995). "

@@ -37,22 +37,21 @@ void AddPerformance(Page& page, const Analysis& analysis) {
       })) {
     page.AddParagraph(
         "A model's threshold is calibrated for each condition on training images. That tells it "
-        "each trial's level of "
-        "distortion, which people must judge for themselves. The groups that end in “-fixed” keep "
-        "the classifier's own "
-        "threshold, and AUC needs none. A model's runs vary only by their training seed: they are "
-        "not independent observers.");
+        "each trial's level of distortion, which people must judge for themselves. The groups that "
+        "end in “-fixed” keep the classifier's own threshold, and AUC needs none. A model's runs "
+        "vary only by their training seed: they are not independent observers.");
   }
   page.AddFigure(RocFigure(analysis));
-  for (const Plotted plotted : {Plotted::kAccuracy, Plotted::kCriterion, Plotted::kResponseTime})
+  for (const Plotted plotted : {Plotted::kAccuracy, Plotted::kCriterion, Plotted::kResponseTime}) {
     page.AddFigure(PerformanceFigure(analysis, plotted));
-  page.AddTable(SelectColumns(GroupTable(analysis.names, analysis.performance),
-                              {"group", "condition", "observers", "accuracy", "d_prime",
-                               "d_prime_low", "d_prime_high", "at_ceiling", "criterion", "auc",
-                               "equal_error_accuracy", "median_response_time"}),
-                "Means over observers (groups.tsv; each observer is in performance.tsv). “At "
-                "ceiling” counts observers with a rate "
-                "of 0 or 1, whose d′ is capped by the number of trials.");
+  }
+  page.AddTable(
+      SelectColumns(
+          GroupTable(analysis.names, analysis.performance),
+          {"group", "condition", "observers", "accuracy", "d_prime", "d_prime_low", "d_prime_high",
+           "at_ceiling", "criterion", "auc", "equal_error_accuracy", "median_response_time"}),
+      "Means over observers (groups.tsv; each observer is in performance.tsv). “At ceiling” counts "
+      "observers with a rate of 0 or 1, whose d′ is capped by the number of trials.");
 }
 
 void AddTrialByTrial(Page& page, const Analysis& analysis, const ReportContext& context) {
@@ -74,15 +73,15 @@ void AddTrialByTrial(Page& page, const Analysis& analysis, const ReportContext& 
   }
   page.AddTable(correlations,
                 "Correlations over images (correlations.tsv also has each class). The true class "
-                "alone makes “all” high, so "
-                "“within classes” tells more. The ceiling is the root of the first group's "
-                "split-half reliability. “Margin against "
-                "time” is negative if people are quick where the model is sure.");
+                "alone makes “all” high, so “within classes” tells more. The ceiling is the root "
+                "of the first group's split-half reliability. “Margin against time” is negative if "
+                "people are quick where the model is sure.");
   for (const Family& family : analysis.families) {
     std::vector<PagePicture> pictures;
     for (const Disagreement& one : analysis.images.disagreements) {
-      if (one.groups != family.names || !context.picture || !IsParticipantGroup(family.names.a))
+      if (one.groups != family.names || !context.picture || !IsParticipantGroup(family.names.a)) {
         continue;
+      }
       pictures.push_back({context.picture(names.stimuli[one.stimulus]),
                           fmt::format("{}, {}. Correct: {} {:.0f}%, {} {:.0f}%.",
                                       one.truth == kNoName ? "" : names.classes[one.truth],
@@ -93,9 +92,10 @@ void AddTrialByTrial(Page& page, const Analysis& analysis, const ReportContext& 
     page.AddPictures(pictures, fmt::format("The images on which {} and {} disagree most:",
                                            family.names.a, family.names.b));
   }
-  if (!context.picture)
+  if (!context.picture) {
     page.AddTable(DisagreementTable(names, analysis.images),
                   "The stimuli on which two groups disagree most.");
+  }
 }
 
 void AddQuality(Page& page, const Analysis& analysis) {
@@ -146,13 +146,13 @@ void WriteReport(const std::filesystem::path& folder, const Analysis& analysis,
     page.AddHeading("Comparisons");
     page.AddParagraph(
         "The verdict rests on the difference's 95% interval, bootstrapped over both observers and "
-        "images. The rank-sum and KS "
-        "tests stand beside it because papers report them. They ignore the sampling of images, and "
-        "so find differences too often.");
-    page.AddTable(headline, fmt::format("Differences in {}. All p-values are corrected by Holm's "
-                                        "method within a pair of groups; tests.tsv "
-                                        "has the raw ones, the effect sizes and the methods.",
-                                        analysis.observations.IsDetection() ? "d′" : "accuracy"));
+        "images. The rank-sum and KS tests stand beside it because papers report them. They ignore "
+        "the sampling of images, and so find differences too often.");
+    page.AddTable(
+        headline,
+        fmt::format("Differences in {}. All p-values are corrected by Holm's method within a pair "
+                    "of groups; tests.tsv has the raw ones, the effect sizes and the methods.",
+                    analysis.observations.IsDetection() ? "d′" : "accuracy"));
   }
   if (!analysis.curves.empty()) {
     page.AddHeading("Thresholds");
@@ -185,8 +185,9 @@ std::string Summarize(const Analysis& analysis, const ReportContext& context) {
       "\n";
   for (const std::string& caution : context.cautions) text += caution + "\n";
   for (const std::string& finding : Findings(analysis)) text += finding + "\n";
-  if (context.adaptive_thresholds)
+  if (context.adaptive_thresholds) {
     text += "\nThresholds by QUEST+:\n" + FormatAligned(Readable(*context.adaptive_thresholds));
+  }
   return text;
 }
 

@@ -49,9 +49,10 @@ std::optional<Manifest> EarlierResult(const DistortRequest& request,
         "{}: is part of the result that would be replaced. Name another --out.", input.string()));
   }
   std::erase_if(images, [&](const SourceImage& image) { return LiesIn(image.file, out); });
-  if (images.empty())
+  if (images.empty()) {
     throw InputError(
         fmt::format("{}: holds the only images. Name another --out.", request.out.string()));
+  }
   return earlier;
 }
 
@@ -62,8 +63,9 @@ void RemoveResult(const Manifest& earlier) {
     const std::filesystem::path file = PathInside(earlier.folder, entry.stimulus);
     if (exists(file) && Sha256OfFile(file) == entry.sha256) remove(file);
   }
-  for (const char* check : {"matching.tsv", "shortcuts.tsv"})
+  for (const char* check : {"matching.tsv", "shortcuts.tsv"}) {
     remove(earlier.folder / "checks" / check);
+  }
 }
 
 class Distorter {

@@ -22,8 +22,9 @@ void WriteC1(const std::filesystem::path& folder, const std::string& name, const
     const std::size_t area = static_cast<std::size_t>(band.rows) * band.columns;
     FloatArray array{
         {static_cast<std::size_t>(band.orientations), area / band.columns, area / band.rows}};
-    for (std::size_t i = 0; i < area * band.orientations; ++i)
+    for (std::size_t i = 0; i < area * band.orientations; ++i) {
       array.values.push_back(band.values[i % area * band.Stride() + i / area]);
+    }
     WriteNpy(folder / fmt::format("{}_c1_band{}.npy", name, index + 1), array, Durability::kLazy);
   }
 }
@@ -54,8 +55,9 @@ struct ImageFeatures {
 HmaxOptions LoadHmaxOptions(const std::filesystem::path& protocol) {
   if (protocol.empty()) return {};
   const Settings root = Settings::Load(protocol);
-  if (!root.Has("hmax") && !root.Has("study"))
+  if (!root.Has("hmax") && !root.Has("study")) {
     root.Fail("hmax", "is missing. Put the model's parameters under [hmax].");
+  }
   const Settings section = root.Section("hmax");
   HmaxOptions options = ReadHmaxOptions(section);
   section.RejectUnknownKeys();

@@ -64,13 +64,15 @@ Inspector::Inspector(const Study& study, const std::string& model, int run)
       model_(ReadModel(ModelFolder(study, spec_) / RunName(run))),
       c1_(spec_.hmax),
       c2_(model_.prototypes) {
-  if (stimuli_.empty())
+  if (stimuli_.empty()) {
     throw InputError("This study has no stimuli to inspect. Give it some practice trials.");
+  }
   const Table criteria = ReadTable(ModelFolder(study, spec_) / "criteria.tsv");
   for (std::size_t row = 0; row < criteria.RowCount(); ++row) {
-    if (criteria.Text(row, "run") == RunName(run))
+    if (criteria.Text(row, "run") == RunName(run)) {
       thresholds_.emplace(criteria.Text(row, "recipe"),
                           criteria.RequiredNumber(row, criteria.Column("threshold")));
+    }
   }
 }
 

@@ -48,8 +48,9 @@ std::string LearnPrototypes(const LearningRequest& request, const std::filesyste
   }
   RefuseToOverwrite(request.out, invocation.force);
   std::vector<SourceImage> images = ListImages(request.targets, "target");
-  if (!request.distractors.empty())
+  if (!request.distractors.empty()) {
     std::ranges::move(ListImages(request.distractors, "distractor"), std::back_inserter(images));
+  }
   if (!request.groups.empty()) ReadGroups(request.groups, images);
   Examples examples = Extractor(model).Load(images, "target", invocation.progress);
   // Folders often list one person's pictures together, and ART depends on the order.
@@ -62,8 +63,9 @@ std::string LearnPrototypes(const LearningRequest& request, const std::filesyste
                                                        invocation.progress)
                                  : ContinueLearning(model, TargetsOf(examples), earlier,
                                                     request.seed, invocation.progress);
-    if (model.features)
+    if (model.features) {
       prototypes.resize(std::min<std::size_t>(prototypes.size(), *model.features));
+    }
     WritePrototypes(output.Path(), prototypes);
   } else {
     const ModelBank bank = TrainModels({&model, 1}, {examples}, request.seed, invocation.progress);

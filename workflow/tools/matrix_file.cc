@@ -27,8 +27,9 @@ MatrixFile::MatrixFile(const std::filesystem::path& file, const std::vector<Sour
   } else if (format_ == ".tsv") {
     std::map<int, int> counts;
     writer_.Append("image");
-    for (const Prototype& prototype : prototypes)
+    for (const Prototype& prototype : prototypes) {
       writer_.Append(fmt::format("\tn{:02}_{}", prototype.size, counts[prototype.size]++));
+    }
     writer_.Append("\n");
   } else if (format_ == ".mat" && images.size() * prototypes.size() <= kMostMatValues) {
     by_columns_.resize(images.size() * prototypes.size());
@@ -39,12 +40,15 @@ MatrixFile::MatrixFile(const std::filesystem::path& file, const std::vector<Sour
 }
 
 void MatrixFile::AddRow(const std::vector<float>& values) {
-  if (format_ == ".npy")
+  if (format_ == ".npy") {
     writer_.Append({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
-  if (format_ == ".tsv")
+  }
+  if (format_ == ".tsv") {
     writer_.Append(fmt::format("{}\t{}\n", TsvField(images_[rows_].file), fmt::join(values, "\t")));
-  for (std::size_t i = 0; format_ == ".mat" && i < values.size(); ++i)
+  }
+  for (std::size_t i = 0; format_ == ".mat" && i < values.size(); ++i) {
     by_columns_[i * images_.size() + rows_] = values[i];
+  }
   ++rows_;
 }
 
@@ -73,8 +77,9 @@ void MatrixFile::WriteMat() {
   const char* path = writer_.PartialPath().c_str();
   std::unique_ptr<mat_t, int (*)(mat_t*)> file(
       Mat_CreateVer(path, "MATLAB 5.0 MAT-file, made by firstsweep", MAT_FT_MAT5), Mat_Close);
-  for (const Variable* variable : {&names, &c2})
+  for (const Variable* variable : {&names, &c2}) {
     Mat_VarWrite(file.get(), variable->get(), MAT_COMPRESSION_NONE);
+  }
   file.reset();
   file.reset(Mat_Open(path, MAT_ACC_RDONLY));
   const Variable check(file ? Mat_VarReadInfo(file.get(), "c2") : nullptr, Mat_VarFree);

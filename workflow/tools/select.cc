@@ -29,8 +29,9 @@ struct Candidate {
 
 std::vector<Candidate> ReadCandidates(const Study& study, const GroupPair& models) {
   std::map<std::string, Candidate> by_name;
-  for (const ManifestEntry& entry : ReadManifest(study.folder.Stimuli()).WithRole(Role::kTest))
+  for (const ManifestEntry& entry : ReadManifest(study.folder.Stimuli()).WithRole(Role::kTest)) {
     by_name[entry.stimulus] = {entry};
+  }
   for (const int side : {0, 1}) {
     const ModelSpec& model = FindModel(study.protocol.models, side == 0 ? models.a : models.b);
     if (StateOf(study, model) != ModelState::kCurrent) {
@@ -42,8 +43,9 @@ std::vector<Candidate> ReadCandidates(const Study& study, const GroupPair& model
     for (std::size_t row = 0; row < trials.RowCount(); ++row) {
       const auto found = by_name.find(std::string(trials.Text(row, "stimulus")));
       if (found == by_name.end() || trials.Text(row, "group") != model.name) continue;
-      if (trials.Text(row, "response") == trials.Text(row, "target"))
+      if (trials.Text(row, "response") == trials.Text(row, "target")) {
         found->second.yes[side] += 1.0 / model.runs;
+      }
     }
   }
   std::vector<Candidate> candidates;

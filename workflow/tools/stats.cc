@@ -75,41 +75,46 @@ class Samples {
         auto& place =
             pairs[request_.pair.empty() ? std::to_string(i)
                                         : ValueKey(table_.Text(row, request_.pair))][group];
-        if (place)
+        if (place) {
           throw InputError(fmt::format("{}: repeats a value of '{}' in its group. Keep one row.",
                                        table_.Where(row), request_.pair));
+        }
         place = row;
       }
     }
     std::array<std::vector<double>, 2> values;
     const std::size_t column = table_.Column(request_.value);
     for (const auto& [key, rows] : pairs) {
-      if (!rows[0] || !rows[1])
+      if (!rows[0] || !rows[1]) {
         throw InputError(
             fmt::format("{}: has no partner in the other group. Add one, or delete the row.",
                         table_.Where(rows[0] ? *rows[0] : *rows[1])));
+      }
       if (table_.IsMissing(*rows[0], column) || table_.IsMissing(*rows[1], column)) continue;
-      for (const int group : {0, 1})
+      for (const int group : {0, 1}) {
         values[group].push_back(table_.RequiredNumber(*rows[group], column));
+      }
     }
     return values;
   }
 
   [[nodiscard]] double Ones(const std::vector<double>& values) const {
     const auto ones = std::ranges::count(values, 1);
-    if (ones + std::ranges::count(values, 0) == std::ssize(values))
+    if (ones + std::ranges::count(values, 0) == std::ssize(values)) {
       return static_cast<double>(ones);
+    }
     throw InputError(fmt::format("{}: the column '{}' must hold only 1 and 0 for this statistic.",
                                  table_.Source(), request_.value));
   }
 
   [[nodiscard]] StatsJson Heading() const {
     StatsJson json = {{"test", NameOf(kStatsNames, request_.kind)}, {"missing_values", missing_}};
-    if (!rows_[1].empty())
+    if (!rows_[1].empty()) {
       json.update({{"x", names_[0]},
                    {"y", names_[1]},
                    {"n_x", Values(0).size()},
                    {"n_y", Values(1).size()}});
+    }
     return json;
   }
 
@@ -133,10 +138,11 @@ StatsJson WilcoxonJson(const WilcoxonResult& result) {
   json.update({{"z", NumberOrNull(result.normal.z)},
                {"p_normal", result.normal.p},
                {"p_normal_corrected", result.normal_corrected.p}});
-  if (result.exact)
+  if (result.exact) {
     json.update({{"p_less", result.exact->less},
                  {"p_greater", result.exact->greater},
                  {"p_by_distance", result.exact->by_distance}});
+  }
   if (!result.normal.z) json["note"] = "z is undefined, since all values tie";
   return json;
 }
@@ -185,8 +191,9 @@ StatsJson KappaJson(const Samples& samples) {
   const double both = std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
   const auto result = MeasureErrorConsistency(
       {both, right_a - both, right_b - both, a.size() - right_a - right_b + both});
-  if (!result || !result->kappa)
+  if (!result || !result->kappa) {
     return {{"kappa", nullptr}, {"note", "no pairs, or both are always right or always wrong"}};
+  }
   return {{"kappa", *result->kappa},
           {"observed", result->observed},
           {"expected", result->expected},

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(firstsweep VERSION 0.1.0 LANGUAGES C CXX
+project(firstsweep VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Masked rapid categorization with people and HMAX models")
 
 option(FIRSTSWEEP_TESTS "Build the tests and benchmarks" OFF)

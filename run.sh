@@ -7,8 +7,8 @@ build=$root/build
 build_packages=(
   cmake g++ ninja-build pkg-config
   libboost-dev libcli11-dev libcsv-dev libfmt-dev libgraphicsmagick++1-dev libhwy-dev libicu-dev
-  libjpeg-dev libkainjow-mustache-dev libmatio-dev libnlopt-cxx-dev libssl-dev libsvm-dev libtbb-dev
-  libtomlplusplus-dev nlohmann-json3-dev xtensor-dev
+  libjpeg-dev libkainjow-mustache-dev libmatio-dev libnlopt-cxx-dev libpng-dev libssl-dev
+  libsvm-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev xtensor-dev
   libopencv-core-dev libopencv-dnn-dev libopencv-imgproc-dev
   fonts-dejavu-core libgl-dev libgl1-mesa-dri libimgui-dev libsdl2-dev libstb-dev libwayland-dev
   libxcb-present-dev libxi-dev wayland-protocols

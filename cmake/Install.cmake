@@ -8,7 +8,7 @@ endforeach()
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/firstsweep)
-write_basic_package_version_file(firstsweepConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(firstsweepConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT firstsweep NAMESPACE firstsweep:: FILE Targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/Dependencies.cmake cmake/firstsweepConfig.cmake
               ${PROJECT_BINARY_DIR}/firstsweepConfigVersion.cmake
@@ -29,5 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core, libgl1, libegl1, libgl1-mesa-dri")
 # For find_package(firstsweep).
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libfmt-dev, libgraphicsmagick++1-dev, libhwy-dev, \
-libicu-dev, libjpeg-dev, libopencv-imgproc-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
+libicu-dev, libjpeg-dev, libopencv-imgproc-dev, libpng-dev, libssl-dev, libtbb-dev, libtomlplusplus-dev")
 include(CPack)

@@ -1,4 +1,5 @@
 firstsweep_module(stimuli
   USES study
   PUBLIC firstsweep_external::opencv_core firstsweep_external::opencv_imgproc
-  PRIVATE JPEG::JPEG firstsweep_external::GraphicsMagick++ firstsweep_external::GraphicsMagick)
+  PRIVATE JPEG::JPEG PNG::PNG firstsweep_external::GraphicsMagick++
+          firstsweep_external::GraphicsMagick)

@@ -2,6 +2,8 @@
 
 #include <Magick++.h>
 #include <fmt/format.h>
+#include <png.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -145,15 +147,34 @@ cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
 }
 
 std::string EncodePng(const cv::Mat& picture) {
-  PrepareMagick();
-  const cv::Mat whole = picture.isContinuous() ? picture : picture.clone();
-  Magick::Image image(whole.cols, whole.rows, whole.channels() == 1 ? "I" : "BGR",
-                      Magick::CharPixel, whole.data);
-  // Huffman coding alone. Filters would take longer than the coding itself.
-  image.quality(1);
-  Magick::Blob png;
-  image.write(&png, "PNG", 8);
-  return {static_cast<const char*>(png.data()), png.length()};
+  struct Writer {
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr,
+        [](png_structp /*png*/, const char* message) { throw std::runtime_error(message); },
+        nullptr);
+    png_infop info = png_create_info_struct(png);
+    ~Writer() { png_destroy_write_struct(&png, &info); }
+  } writer;
+  std::string bytes;
+  png_set_write_fn(
+      writer.png, &bytes,
+      [](png_structp png, png_bytep data, std::size_t size) {
+        static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<char*>(data), size);
+      },
+      [](png_structp /*png*/) {});
+  // The quickest settings. Manifests hold hashes of these bytes, so a change would keep studies
+  // from restoring their stimuli.
+  png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+  png_set_compression_level(writer.png, Z_BEST_SPEED);
+  png_set_compression_strategy(writer.png, Z_RLE);
+  png_set_IHDR(writer.png, writer.info, picture.cols, picture.rows, 8,
+               picture.channels() == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(writer.png, writer.info);
+  png_set_bgr(writer.png);
+  for (int row = 0; row < picture.rows; ++row) png_write_row(writer.png, picture.ptr(row));
+  png_write_end(writer.png, writer.info);
+  return bytes;
 }
 
 }  // namespace firstsweep

@@ -8,6 +8,7 @@
 
 #include "stimuli/generated.h"
 #include "stimuli/image_io.h"
+#include "study/files.h"
 #include "tests/support/test_support.h"
 
 // It needs those above.
@@ -253,6 +254,10 @@ TEST(ImageFormats, OurPngsKeepEveryValueInEightBitsAndNothingElse) {
     EXPECT_EQ(png.substr(24, 2), BigEndian(2, 0x0800));
     EXPECT_EQ(png.substr(37, 4), "IDAT");
   }
+  // The bytes, and so the hashes, are those that format 1 began with.
+  const std::string stored =
+      ReadFile(SourceFolder() / "tests/fixtures/format-1/stimuli/test/0000001.png");
+  EXPECT_EQ(EncodePng(DecodeGreyImage(stored, "")), stored);
   EXPECT_THAT(GreysOf(EncodePng(cv::Mat3b(1, 1, {0, 0, 255}))), ElementsAre(76));
 }
 

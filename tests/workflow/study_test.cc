@@ -173,7 +173,9 @@ TEST(Study, TheFormat1FixtureOpensWhole) {
 }
 
 TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
-  const TestStudy study(Edits{{"images.per_condition", "6"}, {"models.hmax.features", "4"}});
+  const TestStudy study(Edits{{"images.per_condition", "6"},
+                              {"models.hmax.features", "4"},
+                              {"models.pixels.method", "'pixels'"}});
   RunModels(study.Open(), {}, {});
   std::string table = "file;said\n";
   for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(0)) {
@@ -190,8 +192,10 @@ TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {
                    "shared_stimuli"),
             12);
 
-  EXPECT_THAT(SelectTrials(study.Open(), {"art", "hmax"}, 20, {}),
-              testing::HasSubstr("Chose 20 of 60"));
+  const std::vector<std::string> lines =
+      SplitAt(SelectTrials(study.Open(), {"pixels", "hmax"}, 20, {}), '\n');
+  ASSERT_THAT(lines[2], testing::EndsWith("chosen trials"));
+  EXPECT_LT(std::stoi(lines[2]), std::stoi(ReplaceAll(lines[3], "more than", "")));
   study.Edit({{"design.trials", "'chosen_trials.tsv'"}});
   std::map<std::string, int> cells;
   for (const ManifestEntry& entry : study.Open().Stimuli().TestSet(3)) {

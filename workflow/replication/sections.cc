@@ -15,6 +15,10 @@
 namespace firstsweep {
 namespace {
 
+// Many outlines bury their pictures.
+constexpr int kBestOutlines = 15;
+constexpr int kMostOutlines = 100;
+
 // Panels and series come into being as points name them.
 class FigureBuilder {
  public:
@@ -187,8 +191,7 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
     if (shown == nullptr || (first.dataset == shown->dataset && oddness(first) < oddness(*shown))) {
       shown = &first;
     }
-    // Many more outlines than this would bury their pictures.
-    const auto excess = [](const RunRecord& run) { return std::abs(run.features - 15); };
+    const auto excess = [](const RunRecord& run) { return std::abs(run.features - kBestOutlines); };
     if (outlined == nullptr ||
         (first.dataset == outlined->dataset && excess(first) < excess(*outlined))) {
       outlined = &first;
@@ -221,6 +224,7 @@ void AddSelections(Page& page, const Plan& plan, const Experiment& experiment,
     page.AddPictures({{EncodePng(PopulationPicture(shown->last_population)), legend}},
                      "The last population:");
   }
+  if (outlined->features > kMostOutlines) return;
   page.AddPictures(
       {{EncodePng(OutlinedSources(plan, *outlined)),
         "Each square is the part of the picture that a patch's cells pool over."}},

@@ -1,5 +1,7 @@
 #include "analysis/curves.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "study/condition.h"
@@ -137,14 +139,15 @@ Table ThresholdTable(const TrialTable& names, const std::vector<Curve>& curves) 
     const auto value = [&](double PsychometricCurve::*member) {
       return fit ? Cell((*fit).*member) : std::nullopt;
     };
-    std::string_view note = fit ? curve.ceiling_note : curve.fit.reason;
-    if (fit && !curve.interval && curve.observer == kNoName) {
-      note = "no interval: too many resamples have no threshold";
-    }
+    std::vector<std::string_view> notes = {fit ? curve.ceiling_note : curve.fit.reason};
     if (fit &&
         (fit->location < curve.counts.front().level || fit->location > curve.counts.back().level)) {
-      note = "the threshold lies beyond the levels shown";
+      notes.emplace_back("the threshold lies beyond the levels shown");
+    } else if (fit && !curve.interval && curve.observer == kNoName) {
+      notes.emplace_back("no interval: too many resamples have no threshold");
     }
+    std::erase(notes, "");
+    const std::string note = fmt::format("{}", fmt::join(notes, "; "));
     table.AddRow({names.groups[curve.group],
                   curve.observer == kNoName ? "all" : names.observers[curve.observer].name,
                   curve.sweep.factor, curve.sweep.rest, value(&PsychometricCurve::location),

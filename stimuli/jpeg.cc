@@ -10,6 +10,9 @@
 namespace firstsweep {
 namespace {
 
+// Some cameras pad a scan a little. More bytes left over mean that the decoder lost its place.
+constexpr int kMostPaddingBytes = 16;
+
 // libjpeg leaves by longjmp, which runs no destructors, so all state lives out here.
 struct JpegReader {
   jpeg_decompress_struct decoder{};
@@ -25,8 +28,11 @@ struct JpegReader {
     // Of data that it fills in with grey, libjpeg only warns.
     errors.emit_message = [](j_common_ptr self, int level) {
       const int code = self->err->msg_code;
-      if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
-          code != JWRN_NOT_SEQUENTIAL) {
+      const bool in_header =
+          static_cast<JpegReader*>(self->client_data)->decoder.input_scan_number == 0;
+      const bool padding = code == JWRN_EXTRANEOUS_DATA &&
+                           (in_header || self->err->msg_parm.i[0] <= kMostPaddingBytes);
+      if (level < 0 && !padding && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL) {
         self->err->error_exit(self);
       }
     };
@@ -47,6 +53,7 @@ struct JpegReader {
       const std::string_view data(reinterpret_cast<const char*>(at->data), at->data_length);
       if (picture.exif.empty() && data.starts_with("Exif")) picture.exif = data;
     }
+    jpeg_finish_decompress(&decoder);
     return true;
   }
 

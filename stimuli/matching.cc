@@ -102,27 +102,43 @@ cv::Mat WithHistogram(const cv::Mat1b& picture, const cv::Mat1d& shares, Random 
   return matched;
 }
 
-// Clipping takes away some of a stretch, so it is corrected until the clipped greys meet the
-// target.
-cv::Mat WithMeanAndSd(const cv::Mat1b& picture, const cv::Mat1d& target) {
-  constexpr int kCorrections = 50;
-  const cv::Mat1d shares = Profile(picture, MatchKind::kHistogram);
+// A linear change of greys, and the SD that it leaves after clipping.
+struct GreyLine {
   double gain = 1;
   double offset = 0;
+  double sd = 0;
+};
+
+// Clipping takes away some of a stretch, so the line is corrected until the clipped greys have the
+// target's mean and, as far as `most_gain` allows, its SD.
+GreyLine FitGreyLine(const cv::Mat1d& shares, const cv::Mat1d& target, double most_gain) {
+  constexpr int kCorrections = 200;
+  GreyLine line;
   for (int round = 0; round < kCorrections; ++round) {
     double mean = 0;
     double squares = 0;
     for (int grey = 0; grey < shares.rows; ++grey) {
-      const double shown = std::clamp(gain * grey + offset, 0.0, 255.0);
+      const double shown = std::clamp(line.gain * grey + line.offset, 0.0, 255.0);
       mean += shares(grey) * shown;
       squares += shares(grey) * shown * shown;
     }
-    const double variance = squares - mean * mean;
-    const double stretch = variance > 1e-6 ? target(1) / std::sqrt(variance) : 1;
-    gain *= stretch;
-    offset = (offset - mean) * stretch + target(0);
+    line.sd = std::sqrt(std::max(0.0, squares - mean * mean));
+    const double stretch =
+        line.sd > 1e-3 ? std::min(target(1) / line.sd, most_gain / line.gain) : 1;
+    line.gain *= stretch;
+    line.offset = (line.offset - mean) * stretch + target(0);
   }
-  return cv::Mat1f(picture) * gain + offset;
+  return line;
+}
+
+// A small object on a plain ground may never reach the SD, and more gain would only clip it away.
+// It keeps the stretch that would do without clipping.
+cv::Mat WithMeanAndSd(const cv::Mat1b& picture, const cv::Mat1d& target) {
+  const cv::Mat1d shares = Profile(picture, MatchKind::kHistogram);
+  const double plain_gain = target(1) / std::max(Profile(picture, MatchKind::kLuminance)(1), 1e-3);
+  GreyLine line = FitGreyLine(shares, target, 2 * plain_gain);
+  if (line.sd < 0.99 * target(1)) line = FitGreyLine(shares, target, plain_gain);
+  return cv::Mat1f(picture) * line.gain + line.offset;
 }
 
 cv::Mat Matched(const cv::Mat& picture, MatchKind kind, const cv::Mat1d& target, Seed seed) {

@@ -18,10 +18,10 @@ namespace {
 void RestoreFile(const Manifest& manifest, const ManifestEntry& entry, const std::string& bytes) {
   const std::filesystem::path file = PathInside(manifest.folder, entry.stimulus);
   if (Sha256(bytes) == entry.sha256) return WriteFile(file, bytes, Durability::kLazy);
-  throw InputError(
-      fmt::format("{}: comes out with another hash on this machine, whose image libraries must "
-                  "differ. Copy it from where it was made.",
-                  file.string()));
+  throw InputError(fmt::format(
+      "{}: comes out with another hash here. The image libraries must differ, or this version of "
+      "firstsweep from the one in provenance.json. Copy the file from where it was made.",
+      file.string()));
 }
 
 // Matching needs the whole set, even to restore one picture.

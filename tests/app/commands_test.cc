@@ -153,6 +153,9 @@ TEST(Commands, DistortReplacesItsEarlierResultAndNothingElse) {
               testing::ElementsAre("a.png", "a_3.png", "a_2.png"));
   EXPECT_FALSE(exists(photos / "out/b.png"));
   EXPECT_TRUE(is_empty(photos / "out/masks"));
+  WriteFile(photos / "out/mine.png", png);
+  EXPECT_THAT(Succeed({"distort", photos, "--out", photos / "out", "--force"}),
+              testing::HasSubstr("Wrote 4 images"));
   ExpectBadInput({"distort", photos, "--out", study.Root() / "stimuli", "--force"}, {"study's"});
   ExpectBadInput({"evaluate", "--method", "random", "--targets", photos, "--distractors", photos,
                   "--out", study.Beside() / "same"},
@@ -215,11 +218,13 @@ TEST(Slow, TheWalkThroughsCommandsRun) {
 TEST(Slow, EachReplicationRunsQuicklyAndNamesWhatIsMissing) {
   SKIP_WITHOUT_TEST_DATA();
   const TempFolder folder;
-  // Stand-ins for GRAZ-01, to run its protocol; GRAZ-02 stays missing.
-  create_directories(folder / "data/graz01");
+  // Stand-ins for GRAZ's bikes, to run both its protocols; its other classes stay missing.
+  for (const char* name : {"data/graz01", "data/graz02"}) create_directories(folder / name);
   for (const auto& [link, target] : Edits{{"caltech101", "caltech101"},
                                           {"caltech5", "caltech5"},
                                           {"serre2007", "serre2007"},
+                                          {"graz02/bikes", "caltech101/Motorbikes"},
+                                          {"graz02/background", "caltech101/BACKGROUND_Google"},
                                           {"graz01/bikes", "caltech101/Motorbikes"},
                                           {"graz01/background", "caltech101/BACKGROUND_Google"}}) {
     create_directory_symlink(TestData() / "images" / target, folder / "data" / link);
@@ -234,6 +239,11 @@ TEST(Slow, EachReplicationRunsQuicklyAndNamesWhatIsMissing) {
   EXPECT_GT(Lookup(ReadTable(folder / "ghodrati2012/runs.tsv"),
                    {{"dataset", "graz01_bikes"}, {"tested_on", "100"}}, "auc"),
             0.9);
+  EXPECT_GT(
+      Lookup(ReadTable(folder / "ghodrati2012/runs.tsv"),
+             {{"dataset", "graz02_bikes"}, {"trained_on", "300"}, {"tested_on", "150"}}, "auc"),
+      0.9);
+  EXPECT_TRUE(exists(folder / "ghodrati2012/figures/graz02_roc.svg"));
   EXPECT_THAT(ReadFile(folder / "ghodrati2012/report.html"),
               testing::HasSubstr("no folder graz02/cars"));
   const Table people = ReadTable(folder / "serre2007/people_correlations.tsv");

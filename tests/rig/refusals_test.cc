@@ -61,6 +61,7 @@ TEST(Refusals, AMissingGlyphOrAChangedStimulusStopsTheSessionBeforehand) {
 TEST(Console, StartsASessionForTheNextFreeId) {
   Rig rig(RigKind::kX11);
   const TestStudy study(Edits{{"images.per_condition", "1"}});
+  ASSERT_EQ(RunFirstsweep({"model", study.Root()}).status, 0);
   const auto console = rig.Start({"session", study.Root()});
   const auto click = [&](const char* x, const char* y) {
     SleepFor(0.4);
@@ -74,7 +75,18 @@ TEST(Console, StartsASessionForTheNextFreeId) {
     SleepFor(0.05);
   }
   // Every page, then the button on the page Run.
-  for (const char* y : {"72", "112", "152", "232", "192"}) click("60", y);
+  for (const char* y : {"72", "112", "152", "232"}) click("60", y);
+  // Inside a model, the slider turns a clean picture into noise, whose neighbouring pixels differ.
+  const auto grain = [&] {
+    const cv::Mat stimulus = rig.Screen()(cv::Rect(330, 150, 60, 60));
+    return cv::norm(stimulus.rowRange(1, 60), stimulus.rowRange(0, 59), cv::NORM_L1) /
+           stimulus.total() / 3;
+  };
+  for (int attempt = 0; attempt < 10 && grain() < 20; ++attempt) click("760", "60");
+  EXPECT_GT(grain(), 20);
+  for (int attempt = 0; attempt < 10 && grain() > 15; ++attempt) click("180", "60");
+  EXPECT_LT(grain(), 15);
+  click("60", "192");
   const auto journal = study.Root() / "sourcedata/sub-01" / kJournalFile;
   for (int attempt = 0; attempt < 20 && !exists(journal); ++attempt) click("300", "36");
   double next_look_s = 0;

@@ -272,6 +272,8 @@ TEST(ImageFormats, DamageIsRefusedAndTheDecodersPrintNothing) {
         FileOf(".pgm", picture).substr(0, 2000), std::string(lzw).replace(500, 200, 200, 0),
         TiffOf({{kTiffStripSizes, {2}}}, "a"), TiffOf({{kTiffCompression, {32773}}}, "\1a"),
         std::string(jpeg).insert(20, "stray").substr(0, jpeg.size() * 2 / 3),
+        // Its scan ends early, and leaves bytes over.
+        std::string(jpeg).replace(jpeg.size() / 2, 0, 200, 'a'),
         std::string(jpeg).replace(jpeg.size() * 2 / 3, 2, "\xFF\xD9"),
         TiffOf({{kTiffWidth, {96}}, {kTiffHeight, {96}}, {kTiffCompression, {7}}},
                jpeg.substr(0, jpeg.size() * 2 / 3)),
@@ -283,6 +285,7 @@ TEST(ImageFormats, DamageIsRefusedAndTheDecodersPrintNothing) {
     EXPECT_THAT([&] { GreysOf(file); }, ThrowsInputError("photo: is truncated, damaged"));
   }
   EXPECT_EQ(GreysOf(std::string(jpeg).insert(20, "stray")), GreysOf(jpeg));
+  EXPECT_EQ(GreysOf(std::string(jpeg).insert(jpeg.size() - 2, 12, 0)), GreysOf(jpeg));
   EXPECT_EQ(GreysOf(WithPngChunk(png, "iCCP", "short")), GreysOf(png));
   EXPECT_THAT(GreysOf(TiffOf({{TiffTag{65000}, {1}}}, "\1\2")), ElementsAre(1, 2));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");

@@ -2,7 +2,9 @@
 #include "stimuli/render.h"
 
 #include <numbers>
+#include <numeric>
 #include <opencv2/core.hpp>
+#include <set>
 
 #include "stimuli/generated.h"
 #include "stimuli/matching.h"
@@ -119,7 +121,7 @@ TEST(Matching, MakesEachPropertyEqualAcrossTheSet) {
 
 TEST(Matching, LuminanceIsMetInSpiteOfClipping) {
   // A dim picture with a highlight, which any stretch clips.
-  cv::Mat dim = Distorted(GeneratePicture(true, {96, 80}, Seed{1}), "contrast(0.3)") - 90;
+  cv::Mat dim = Distorted(GeneratePicture(true, {96, 80}, Seed{1}), "contrast(0.8)") - 60;
   dim.rowRange(0, 3) = 255;
   std::vector<cv::Mat> set = {dim,
                               Distorted(GeneratePicture(false, {96, 80}, Seed{2}), "contrast(2)")};
@@ -130,6 +132,20 @@ TEST(Matching, LuminanceIsMetInSpiteOfClipping) {
                     {&kind, 1}, 1, Seed{1}, {}));
   EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 0.3);
   EXPECT_NEAR(SdOf(set[0]), SdOf(set[1]), 0.3);
+}
+
+TEST(Matching, ASmallObjectThatCannotReachTheSdSurvives) {
+  cv::Mat1b object(100, 100, 255);
+  std::iota(object[50], object[51], 150);
+  std::vector<cv::Mat> set = {
+      object, Distorted(GeneratePicture(false, {100, 100}, Seed{2}), "contrast(3)")};
+  const MatchKind kind = MatchKind::kLuminance;
+  static_cast<void>(
+      MatchPictures({2, [&](std::size_t i) { return set[i]; },
+                     [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
+                    {&kind, 1}, 1, Seed{1}, {}));
+  EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 1);
+  EXPECT_GT(std::set(set[0].datastart, set[0].dataend).size(), 15);
 }
 
 TEST(Measures, FindATwinThatDiffersInLightAndNoise) {

@@ -177,6 +177,10 @@ TEST(Session, AnAdaptiveRunResumesToTheSameStimuliAndCanRestoreThem) {
   const Table thresholds = ReadTable(study.Root() / "derivatives/report/adaptive_thresholds.tsv");
   EXPECT_EQ(Lookup(thresholds, {{"observer", "sub-01"}}, "trials"), 16);
   EXPECT_THAT(std::string(thresholds.Text(0, "note")), HasSubstr("guessing"));
+  EXPECT_THAT(RunFirstsweep({"distort", GeneratedFolder() / "faces", "--out",
+                             study.Root() / "sourcedata/sub-01", "--force"})
+                  .err,
+              HasSubstr("study's stimuli"));
   std::filesystem::remove_all(study.Root() / "sourcedata/sub-01/adaptive");
   EXPECT_THAT(MakeStimuli(study.Open(), {}), HasSubstr("Restored 16 files"));
 }
@@ -219,6 +223,8 @@ TEST(Session, AStudyAndItsExportAreValidBidsAndTheExportGivesNothingAway) {
                         copy})
                 .out,
             "");
+
+  EXPECT_THAT(VerifyStudy(OpenStudy(copy), {}).notes, testing::Contains(HasSubstr("no pictures")));
 
   WriteFile(copy / "protocol.toml",
             Edited(ReadFile(copy / "protocol.toml"),

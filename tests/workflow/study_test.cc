@@ -169,7 +169,16 @@ TEST(Study, TheFormat1FixtureOpensWhole) {
     EXPECT_EQ(ColumnOf(found, column), ColumnOf(expected, column));
   }
   const Inspector inspector(study, "art", 0);
-  EXPECT_GT(inspector.Picture(inspector.Stimuli()[0], 0.3).rows, 700);
+  const ManifestEntry& stimulus = inspector.Stimuli()[0];
+  const cv::Mat noisy = inspector.Picture(stimulus, 0.3);
+  ASSERT_EQ(RunFirstsweep({"inspect", folder.Path(), "--model", "art", "--level", "0.3", "--out",
+                           folder / "inside.png"})
+                .status,
+            0);
+  EXPECT_EQ(ReadFile(folder / "inside.png"), EncodePng(noisy));
+  EXPECT_EQ(EncodePng(inspector.Picture(stimulus, stimulus.condition.Number("noise"))),
+            EncodePng(inspector.Picture(stimulus, {})));
+  EXPECT_NE(EncodePng(inspector.Picture(stimulus, {})), EncodePng(noisy));
 }
 
 TEST(Study, ImportedAnswersJoinByFileNameAndChosenTrialsAreBalanced) {

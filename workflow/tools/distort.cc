@@ -11,6 +11,7 @@
 #include "study/text.h"
 #include "workflow/output_folder.h"
 #include "workflow/set_checks.h"
+#include "workflow/tools/earlier_result.h"
 
 namespace firstsweep {
 namespace {
@@ -25,46 +26,6 @@ void RefuseClashes(const DistortRequest& request, const SourceImage& image,
   if (name.starts_with("checks/") || name.starts_with("masks/")) {
     throw InputError(fmt::format(
         "{}: its copy would lie among the masks or checks. Rename its folder.", image.file));
-  }
-}
-
-bool LiesIn(const std::filesystem::path& path, const std::filesystem::path& whole_folder) {
-  return *weakly_canonical(absolute(path)).lexically_relative(whole_folder).begin() != "..";
-}
-
-// An earlier result must be distort's own, and is no input, even if it lies in an input's folder.
-std::optional<Manifest> EarlierResult(const DistortRequest& request,
-                                      std::vector<SourceImage>& images) {
-  if (!exists(request.out / kManifestFile)) return std::nullopt;
-  Manifest earlier = ReadManifest(request.out);
-  if (!earlier.WithRole(Role::kTestBase).empty()) {
-    throw InputError(fmt::format(
-        "{}: holds a study's stimuli, which even --force leaves alone. Name another --out.",
-        request.out.string()));
-  }
-  const std::filesystem::path out = canonical(request.out);
-  for (const std::filesystem::path& input : request.images) {
-    if (!LiesIn(input, out)) continue;
-    throw InputError(fmt::format(
-        "{}: is part of the result that would be replaced. Name another --out.", input.string()));
-  }
-  std::erase_if(images, [&](const SourceImage& image) { return LiesIn(image.file, out); });
-  if (images.empty()) {
-    throw InputError(
-        fmt::format("{}: holds the only images. Name another --out.", request.out.string()));
-  }
-  return earlier;
-}
-
-// Files that someone has changed since are no longer ours.
-void RemoveResult(const Manifest& earlier) {
-  remove(earlier.folder / kProvenanceFile);
-  for (const ManifestEntry& entry : earlier.entries) {
-    const std::filesystem::path file = PathInside(earlier.folder, entry.stimulus);
-    if (exists(file) && Sha256OfFile(file) == entry.sha256) remove(file);
-  }
-  for (const char* check : {"matching.tsv", "shortcuts.tsv"}) {
-    remove(earlier.folder / "checks" / check);
   }
 }
 
@@ -161,8 +122,8 @@ class Distorter {
 }  // namespace
 
 std::string DistortImages(const DistortRequest& request, const Invocation& invocation) {
-  std::vector<SourceImage> images = ListAllImages(request.images);
-  const std::optional<Manifest> earlier = EarlierResult(request, images);
+  const EarlierResult earlier(request.out);
+  std::vector<SourceImage> images = earlier.ListInputs(request.images);
   std::vector<std::string> names = OutputNames(images);
   for (std::size_t i = 0; i < images.size(); ++i) RefuseClashes(request, images[i], names[i]);
 
@@ -174,8 +135,9 @@ std::string DistortImages(const DistortRequest& request, const Invocation& invoc
   manifest.Commit();
   const std::string checks = distorter.WriteChecks();
   WriteProvenance(output.Path() / kProvenanceFile, {invocation.command_line, request.seed});
-  if (earlier) RemoveResult(*earlier);
+  const std::vector<std::filesystem::path> leftovers = earlier.Leftovers(output.Path());
   output.Commit();
+  for (const std::filesystem::path& file : leftovers) remove(file);
   return fmt::format("Wrote {} to {}. At most {:.1f}% of a picture's pixels were clipped.\n{}",
                      Counted(manifest.Count(Role::kTest), "image"), request.out.string(),
                      100 * manifest.MostClipped(), checks);

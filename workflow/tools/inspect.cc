@@ -126,9 +126,10 @@ cv::Mat Inspector::Picture(const ManifestEntry& stimulus, std::optional<double> 
     cv::rectangle(picture, area_of(i), ColourOfPush(moved(i)), 2);
     cv::rectangle(picture, cv::Rect(0, picture.rows - 16, picture.cols, 16), cv::Scalar::all(255),
                   cv::FILLED);
-    cv::putText(
-        picture, fmt::format("#{} size {}: {:+.2f}", i, model_.prototypes[i].size, moved(i)),
-        {2, picture.rows - 4}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(0), 1, cv::LINE_AA);
+    cv::putText(picture,
+                fmt::format("#{} size {}: {:+.2f}", i, model_.prototypes[i].size, moved(i)),
+                {2, picture.rows - 4}, cv::FONT_HERSHEY_SIMPLEX,
+                std::min(0.4, picture.cols / 400.0), cv::Scalar::all(0), 1, cv::LINE_AA);
   }
 
   // C1 with no pooling is S1, as the larger response of a band's two sizes.

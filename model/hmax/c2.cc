@@ -23,7 +23,7 @@ double WindowDistance(const C1Band& band, const Prototype& prototype, int top, i
   const int n = prototype.size;
   double sum = 0;
   for (int v = 0; v < n && sum < give_up; ++v) {
-    for (int u = 0; u < n; ++u) {
+    for (int u = 0; u < n && sum < give_up; ++u) {
       const int row = top + v;
       const int column = left + u;
       const bool inside = row >= 0 && row < band.rows && column >= 0 && column < band.columns;
@@ -38,7 +38,7 @@ double WindowDistance(const C1Band& band, const Prototype& prototype, int top, i
 }
 
 // For a near-perfect match of a strong patch, where the expanded square cancels too many digits.
-// Nearly every window is then given up after its first row.
+// Nearly every window is then given up after its first cell.
 Match SearchExactly(const C1Pyramid& c1, const Prototype& prototype, Match best, double bound) {
   const int overhang = Overhang(prototype.size);
   for (int index = 0; index < std::ssize(c1); ++index) {

@@ -21,7 +21,7 @@ namespace {
 
 // GraphicsMagick knows many more, and some of those run programs or read other files.
 constexpr auto kRasterFormats =
-    std::to_array<std::string_view>({"JPEG", "PNG", "TIFF", "BMP", "WEBP", "PBM", "PGM", "PPM"});
+    std::to_array<std::string_view>({"PNG", "TIFF", "BMP", "WEBP", "PBM", "PGM", "PPM"});
 
 constexpr const char* kOrientationTag = "EXIF:Orientation";
 
@@ -51,8 +51,7 @@ Magick::Image ReadRaster(std::string_view bytes) {
   if (std::ranges::count(kRasterFormats, format.data()) == 0) throw Magick::Error("other format");
   Magick::Image image;
   image.subRange(1);
-  // Both decoders only warn of data that is missing, and make it up.
-  image.defineValue("jpeg", "max-warnings", "0");
+  // libtiff only warns of data that is missing, and makes it up.
   image.defineValue("tiff", "report-warnings", "true");
   try {
     image.read(Magick::Blob(bytes.data(), bytes.size()));
@@ -75,7 +74,7 @@ bool IsMisreadTiff(Magick::Image& image, std::string_view bytes) {
           (image.attribute("alpha") == "Associated" && TagValue(bytes, kColourModel) != 2));
 }
 
-// GraphicsMagick finds the orientation by itself only in JPEG and TIFF.
+// GraphicsMagick finds the orientation by itself only in TIFF.
 int OrientationOf(const Magick::Image& image, std::string_view bytes) {
   const bool png = image.magick() == "PNG";
   if (!png && image.magick() != "WEBP") return image.orientation();
@@ -113,6 +112,17 @@ cv::Mat FlattenToGrey(Magick::Image& image) {
   return grey;
 }
 
+[[noreturn]] void RefusePicture(std::string_view name, bool too_large) {
+  if (too_large) {
+    throw InputError(fmt::format("{}: is over the limit of {} million pixels. Shrink it.", name,
+                                 kMaxImagePixels / 1'000'000));
+  }
+  throw InputError(
+      fmt::format("{}: is truncated, damaged, or no JPEG, PNG, TIFF, BMP, WebP or PNM image. Copy "
+                  "or convert it again, or take it out of the folder.",
+                  name));
+}
+
 }  // namespace
 
 cv::Mat LoadGreyImage(const std::filesystem::path& file) {
@@ -122,8 +132,10 @@ cv::Mat LoadGreyImage(const std::filesystem::path& file) {
 cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
   PrepareMagick();
   try {
-    if (const auto jpeg = ReadJpegLuminance(bytes, kMaxImagePixels)) {
-      return Upright(jpeg->grey, jpeg->exif.empty() ? 0 : TagValue(jpeg->exif, kOrientationTag));
+    if (bytes.starts_with("\xFF\xD8")) {
+      const JpegPicture jpeg = ReadJpeg(bytes, kMaxImagePixels);
+      if (jpeg.grey.empty()) RefusePicture(name, jpeg.pixels > kMaxImagePixels);
+      return Upright(jpeg.grey, jpeg.exif.empty() ? 0 : TagValue(jpeg.exif, kOrientationTag));
     }
     Magick::Image image = ReadRaster(bytes);
     if (IsMisreadTiff(image, bytes)) {
@@ -135,14 +147,7 @@ cv::Mat DecodeGreyImage(std::string_view bytes, std::string_view name) {
     const int orientation = OrientationOf(image, bytes);
     return Upright(FlattenToGrey(image), orientation);
   } catch (const Magick::Exception& error) {
-    if (std::strstr(error.what(), " limit") != nullptr) {
-      throw InputError(fmt::format("{}: is over the limit of {} million pixels. Shrink it.", name,
-                                   kMaxImagePixels / 1'000'000));
-    }
-    throw InputError(
-        fmt::format("{}: is truncated, damaged, or no JPEG, PNG, TIFF, BMP, WebP or PNM image. "
-                    "Copy or convert it again, or take it out of the folder.",
-                    name));
+    RefusePicture(name, std::strstr(error.what(), " limit") != nullptr);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <csetjmp>
 #include <cstdio>
+#include <opencv2/imgproc.hpp>
 
 // They need those above.
 #include <jerror.h>
@@ -19,7 +20,7 @@ struct JpegReader {
   jpeg_error_mgr errors{};
   std::jmp_buf abandon{};
 
-  bool Read(std::string_view bytes, std::int64_t most_pixels, JpegLuminance& picture) {
+  bool Read(std::string_view bytes, std::int64_t most_pixels, JpegPicture& picture) {
     decoder.err = jpeg_std_error(&errors);
     decoder.client_data = this;
     errors.error_exit = [](j_common_ptr self) {
@@ -41,12 +42,14 @@ struct JpegReader {
     jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     jpeg_save_markers(&decoder, JPEG_APP0 + 1, 0xFFFF);
     jpeg_read_header(&decoder, TRUE);
-    if (std::int64_t{decoder.image_width} * decoder.image_height > most_pixels) return false;
-    decoder.out_color_space = JCS_GRAYSCALE;
+    picture.pixels = std::int64_t{decoder.image_width} * decoder.image_height;
+    if (picture.pixels > most_pixels) return false;
+    if (decoder.out_color_space != JCS_CMYK) decoder.out_color_space = JCS_GRAYSCALE;
     jpeg_start_decompress(&decoder);
-    picture.grey.create(decoder.output_height, decoder.output_width);
+    picture.grey.create(decoder.output_height, decoder.output_width,
+                        CV_8UC(decoder.output_components));
     while (decoder.output_scanline < decoder.output_height) {
-      JSAMPROW row = picture.grey[decoder.output_scanline];
+      JSAMPROW row = picture.grey.ptr(decoder.output_scanline);
       jpeg_read_scanlines(&decoder, &row, 1);
     }
     for (jpeg_saved_marker_ptr at = decoder.marker_list; at != nullptr; at = at->next) {
@@ -60,11 +63,21 @@ struct JpegReader {
   ~JpegReader() { jpeg_destroy_decompress(&decoder); }
 };
 
+// As Adobe's programs store inks, 255 is none.
+cv::Mat GreyOfInks(const cv::Mat& inks) {
+  cv::Mat grey;
+  cv::Mat black;
+  cv::cvtColor(inks, grey, cv::COLOR_RGBA2GRAY);
+  cv::extractChannel(inks, black, 3);
+  return grey.mul(black, 1.0 / 255);
+}
+
 }  // namespace
 
-std::optional<JpegLuminance> ReadJpegLuminance(std::string_view bytes, std::int64_t most_pixels) {
-  JpegLuminance picture;
-  if (!JpegReader().Read(bytes, most_pixels, picture)) return std::nullopt;
+JpegPicture ReadJpeg(std::string_view bytes, std::int64_t most_pixels) {
+  JpegPicture picture;
+  if (!JpegReader().Read(bytes, most_pixels, picture)) return {picture.pixels};
+  if (picture.grey.channels() == 4) picture.grey = GreyOfInks(picture.grey);
   return picture;
 }
 

@@ -14,8 +14,6 @@ class StudyFolder {
   StudyFolder(Path root, std::string task) : root_(std::move(root)), task_(std::move(task)) {}
 
   [[nodiscard]] const Path& Root() const { return root_; }
-  // The BIDS task label.
-  [[nodiscard]] const std::string& Task() const { return task_; }
 
   // Each of these refuses a link that leads out of the study.
   [[nodiscard]] Path ProtocolFile() const { return Inside("protocol.toml"); }

@@ -1,6 +1,7 @@
 #include "study/table_views.h"
 
 #include <fmt/format.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,7 @@ namespace firstsweep {
 namespace {
 
 std::size_t LetterCount(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+  return icu::UnicodeString::fromUTF8(utf8).countChar32();
 }
 
 std::string ReadableNumber(std::string_view text, bool is_p) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "experiment/gamma.h"
-#include "experiment/session_status.h"
 #include "model/saved_model.h"
 #include "study/hash.h"
 #include "study/provenance.h"
@@ -12,6 +11,7 @@
 #include "workflow/observer_rows.h"
 #include "workflow/session_files.h"
 #include "workflow/study_trials.h"
+#include "workflow/unfinished_work.h"
 
 namespace firstsweep {
 namespace {
@@ -53,6 +53,7 @@ class Verifier {
     if (found_.faults.empty()) {
       Check([&] { static_cast<void>(ReadStudyTrials(study_, false, progress_)); });
     }
+    Check([&] { std::ranges::move(UnfinishedWork(study_), std::back_inserter(found_.notes)); });
     Check([&] { CheckReport(); });
     return found_;
   }
@@ -62,7 +63,10 @@ class Verifier {
     try {
       check();
     } catch (const InputError& error) {
-      found_.faults.emplace_back(error.what());
+      // Several checks can stumble over one damaged file.
+      if (std::ranges::count(found_.faults, error.what()) == 0) {
+        found_.faults.emplace_back(error.what());
+      }
     }
   }
 
@@ -106,12 +110,7 @@ class Verifier {
       Fault(files.events,
             "is missing, or differs from its journal. `firstsweep analyze` rebuilds it.");
     }
-    const SessionStatus status = StatusOf(log);
-    if (!files.pilot && !status.Complete()) {
-      found_.notes.push_back(
-          fmt::format("sub-{} has done {} of {} trials; `session --resume` goes on.", files.id,
-                      status.done, status.total));
-    }
+
     const Manifest own =
         exists(files.folder / kManifestFile) ? ReadManifest(files.folder) : Manifest{files.folder};
     RequireUnchangedFiles(own);
@@ -128,9 +127,7 @@ class Verifier {
   void CheckModel(const ModelSpec& model) {
     const std::filesystem::path folder = ModelFolder(study_, model);
     const ModelState state = StateOf(study_, model);
-    if (state == ModelState::kNotRun) {
-      return found_.notes.push_back(fmt::format("The model {} has not been run yet.", model.name));
-    }
+    if (state == ModelState::kNotRun) return;
     if (state == ModelState::kStale) {
       return Fault(
           folder,

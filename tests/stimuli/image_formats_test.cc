@@ -122,6 +122,35 @@ std::string JpegOfInks(std::array<JSAMPLE, 4> inks, J_COLOR_SPACE stored) {
   return {start, start + size};
 }
 
+TEST(ImageFormats, ColourAlphaDepthAndExifComeOutUprightAndGrey) {
+  const auto grey_of = [](const cv::Mat& picture) {
+    return DecodeGreyImage(FileOf(".png", picture), "").at<std::uint8_t>(0, 0);
+  };
+  EXPECT_EQ(grey_of({4, 4, CV_8UC3, cv::Scalar(0, 0, 255)}), 76);
+  EXPECT_EQ(grey_of({4, 4, CV_8UC4, cv::Scalar(0, 0, 0, 0)}), kMidGrey);
+  EXPECT_EQ(grey_of({4, 4, CV_16U, cv::Scalar(257 * 200)}), 200);
+  std::string jpeg = FileOf(".jpg", cv::Mat(8, 24, CV_8U, cv::Scalar(9)));
+  // An EXIF segment whose one entry says "turn a quarter clockwise".
+  jpeg.insert(2,
+              std::string("\xFF\xE1\0\x22"
+                          "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0",
+                          36));
+  EXPECT_EQ(DecodeGreyImage(jpeg, "").size(), cv::Size(8, 24));
+}
+
+TEST(ImageFormats, TruncatedAndOversizedFilesAreRefused) {
+  for (const char* extension : {".jpg", ".png", ".bmp", ".tif", ".pgm", ".webp"}) {
+    const std::string bytes = FileOf(extension, GeneratePicture(true, {96, 96}, Seed{1}));
+    EXPECT_EQ(DecodeGreyImage(bytes, "").rows, 96);
+    EXPECT_THAT([&] { (void)DecodeGreyImage(bytes.substr(0, bytes.size() * 2 / 3), "cut"); },
+                ThrowsInputError("cut: is truncated"))
+        << extension;
+  }
+  EXPECT_THAT([] { (void)DecodeGreyImage("P5\n30000 30000\n255\nabc", "huge"); },
+              ThrowsInputError("huge: is over the limit of 120 million pixels"));
+  EXPECT_THAT([] { (void)DecodeGreyImage("", "empty"); }, ThrowsInputError("empty"));
+}
+
 TEST(ImageFormats, EveryOrientationComesOutUpright) {
   const cv::Mat stored(cv::Matx<std::uint8_t, 2, 3>(1, 2, 3, 4, 5, 6));
   const std::vector<std::vector<int>> upright = {

@@ -104,15 +104,18 @@ TEST(Masks, KeepWhatTheyShouldAndAreFresh) {
   }
 }
 
+Table MatchInPlace(std::vector<cv::Mat>& set, MatchKind kind) {
+  return MatchPictures({set.size(), [&](std::size_t i) { return set[i]; },
+                        [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
+                       {&kind, 1}, 1, Seed{1}, {});
+}
+
 TEST(Matching, MakesEachPropertyEqualAcrossTheSet) {
   for (const auto& [kind, name] : kMatchNames) {
     std::vector<cv::Mat> set = {
         GeneratePicture(true, {96, 80}, Seed{1}),
         Distorted(GeneratePicture(false, {96, 80}, Seed{2}), "contrast(0.4) low_pass(20)") + 20};
-    const Table table =
-        MatchPictures({2, [&](std::size_t i) { return set[i]; },
-                       [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
-                      {&kind, 1}, 1, Seed{1}, {});
+    const Table table = MatchInPlace(set, kind);
     EXPECT_LT(table.RequiredNumber(0, 2), 0.03 * table.RequiredNumber(0, 1)) << name;
     EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 0.3) << name;
     EXPECT_NEAR(SdOf(set[0]), SdOf(set[1]), 1.5) << name;
@@ -125,11 +128,7 @@ TEST(Matching, LuminanceIsMetInSpiteOfClipping) {
   dim.rowRange(0, 3) = 255;
   std::vector<cv::Mat> set = {dim,
                               Distorted(GeneratePicture(false, {96, 80}, Seed{2}), "contrast(2)")};
-  const MatchKind kind = MatchKind::kLuminance;
-  static_cast<void>(
-      MatchPictures({2, [&](std::size_t i) { return set[i]; },
-                     [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
-                    {&kind, 1}, 1, Seed{1}, {}));
+  MatchInPlace(set, MatchKind::kLuminance);
   EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 0.3);
   EXPECT_NEAR(SdOf(set[0]), SdOf(set[1]), 0.3);
 }
@@ -139,11 +138,7 @@ TEST(Matching, ASmallObjectThatCannotReachTheSdSurvives) {
   std::iota(object[50], object[51], 150);
   std::vector<cv::Mat> set = {
       object, Distorted(GeneratePicture(false, {100, 100}, Seed{2}), "contrast(3)")};
-  const MatchKind kind = MatchKind::kLuminance;
-  static_cast<void>(
-      MatchPictures({2, [&](std::size_t i) { return set[i]; },
-                     [&](std::size_t i, const Rendered& made) { set[i] = made.image; }},
-                    {&kind, 1}, 1, Seed{1}, {}));
+  MatchInPlace(set, MatchKind::kLuminance);
   EXPECT_NEAR(cv::mean(set[0])[0], cv::mean(set[1])[0], 1);
   EXPECT_GT(std::set(set[0].datastart, set[0].dataend).size(), 15);
 }

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "experiment/session_status.h"
-#include "workflow/model_step.h"
-#include "workflow/session_files.h"
+#include "workflow/unfinished_work.h"
 
 namespace firstsweep {
 namespace {
@@ -36,17 +34,7 @@ std::vector<std::string> StudyCautions(const Study& study, const Analysis& analy
   if (analysis.options.pool_timings) {
     cautions.emplace_back("Sessions with different timings may be pooled here, on request.");
   }
-  for (const SessionFiles& files : ListSessions(study.folder)) {
-    if (files.pilot) continue;
-    const SessionStatus status = StatusOf(ReadJournal(files.JournalFile()));
-    if (status.Complete()) continue;
-    cautions.push_back(
-        fmt::format("sub-{} has done only {} of {} trials.", files.id, status.done, status.total));
-  }
-  for (const ModelSpec& model : study.protocol.models) {
-    if (StateOf(study, model) != ModelState::kNotRun) continue;
-    cautions.push_back(fmt::format("The model {} has not been run yet.", model.name));
-  }
+  std::ranges::move(UnfinishedWork(study), std::back_inserter(cautions));
   return cautions;
 }
 

@@ -47,7 +47,7 @@ class Distorter {
   void Match(const Progress& progress) {
     const auto save = [&](std::size_t i, const Rendered& picture) {
       WriteFile(PathInside(folder_, FileOf(i)), EncodePng(picture.image), Durability::kLazy);
-      clipped_[i] = picture.clipped;
+      clipped_[i] = std::max(clipped_[i], picture.clipped);
     };
     ForEachImage(images_.size(), progress, "Reading images",
                  [&](std::size_t i) { save(i, {Read(i)}); });

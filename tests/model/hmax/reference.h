@@ -7,7 +7,7 @@
 #include "model/hmax/c1.h"
 #include "model/hmax/prototype.h"
 
-// HMAX in plain doubles, to hold against docs/hmax.md.
+// HMAX in plain doubles, to hold against docs/models.md.
 namespace firstsweep::reference {
 
 inline cv::Mat1d Filter(int size, double theta_deg) {
